@@ -68,7 +68,7 @@ def redis_url(request):
 def store(redis_url):
     opened = Store(Settings(redis_url))
     yield opened
-    opened.doorbell.close()
+    opened.notifier.close()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import time
 
-from service import dealer
+from service import commands
 from service.store import Store
 from service.table.draft import Draft
 from workers.bots import bot_move, next_bot_move
@@ -22,7 +22,7 @@ def play_turns(store: Store, game_id: str) -> None:
         store.jobs.play_turns(game_id, urgent=False)  # other games need not wait for the kernel
         time.sleep(MOST_SECONDS)
     else:
-        dealer.act(store, game, _play_what_is_due, as_worker=True)
+        commands.act(store, game, _play_what_is_due, as_worker=True)
 
 
 def _play_what_is_due(draft: Draft) -> None:

@@ -36,5 +36,5 @@ def create_app(settings: Settings) -> Flask:
     app.wsgi_app = observer  # type: ignore[method-assign]
     long_replays = BoundedSemaphore(settings.max_long_replays)
     app.extensions["cardfold"] = Context(settings, store, observer, long_replays)
-    app.extensions["on_stop"] = [store.doorbell.close, observer.flush]
+    app.extensions["on_stop"] = [store.notifier.close, observer.flush]
     return app

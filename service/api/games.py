@@ -11,12 +11,12 @@ from schemas.problems import Problem
 from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
 from schemas.requests import GameRequest
-from service import dealer
+from service import commands
 from service.api import guards
 from service.api.call import Call
 from service.api.callers import require_api_key
 from service.api.routing import Route, no_content, reply
-from service.api.tokens import Claim, hash_token
+from service.api.tokens import Idempotency, hash_token
 from service.api.visit import Visit, view_of
 from service.games.rules import Event, Json
 from service.store.log import Repeated
@@ -43,35 +43,40 @@ def create_game(call: Call) -> Response:
     require_api_key(call)
     body, _ = call.body(GameRequest), call.query()
     guards.limit_rounds(call, body)
-    claim = Claim(call.header("Idempotency-Key"), "games")
-    receipt = claim.receipt(body)
+    idempotency = Idempotency(call.header("Idempotency-Key"), "games")
+    receipt = idempotency.receipt(body)
     try:
         call.store.refuse_repeat(receipt)
-        created = _first_event(call, body, claim)
+        created = _first_event(call, body, idempotency)
         guards.admit(call)
-        game = dealer.create(call.store, claim.new_id(), created, receipt)
+        game = commands.create(call.store, idempotency.new_id(), created, receipt)
     except Repeated as earlier:
-        claim.repeats(earlier.receipt)
-        game = call.store.log.load(claim.new_id())
-    shown = view_of(game) | {"owner_token": claim.token("owner"), "tokens": _tokens(body, claim)}
+        idempotency.repeats(earlier.receipt)
+        game = call.store.log.load(idempotency.new_id())
+    shown = view_of(game) | {
+        "owner_token": idempotency.token("owner"),
+        "tokens": _tokens(body, idempotency),
+    }
     return reply(shown, 201, {"Location": f"/v1/games/{game.id}"})
 
 
-def _tokens(body: Json, claim: Claim) -> list[str | None]:
+def _tokens(body: Json, idempotency: Idempotency) -> list[str | None]:
     kinds = (player["kind"] for player in body["players"])
-    return [claim.token(str(seat)) if kind == HUMAN else None for seat, kind in enumerate(kinds)]
+    return [
+        idempotency.token(str(seat)) if kind == HUMAN else None for seat, kind in enumerate(kinds)
+    ]
 
 
-def _first_event(call: Call, body: Json, claim: Claim) -> Event:
+def _first_event(call: Call, body: Json, idempotency: Idempotency) -> Event:
     facts = secret_seed(body["layout"]) if body["seed"] is None else {}
     if body["moves"]:  # try them now, as a game with open seats makes them only when it starts
         for _ in guards.paced(call, Replay(body | facts).events()):
             pass
     seats = [
         Seat(player["kind"], player["name"], token and hash_token(token))
-        for player, token in zip(body["players"], _tokens(body, claim), strict=True)
+        for player, token in zip(body["players"], _tokens(body, idempotency), strict=True)
     ]
-    owner_hash = hash_token(claim.token("owner"))
+    owner_hash = hash_token(idempotency.token("owner"))
     return game_created(body, seats, opening=body["moves"] or [], owner_hash=owner_hash, **facts)
 
 

@@ -10,7 +10,7 @@ from schemas.problems import Problem
 from schemas.queries import LobbyQuery
 from schemas.replies import Joined, Lobby, View
 from schemas.requests import AutoplayRequest, EmptyRequest, JoinRequest, StartRequest
-from service import dealer
+from service import commands
 from service.api import guards
 from service.api.call import Call
 from service.api.games import GAME, secret_seed
@@ -43,11 +43,11 @@ def join_game(call: Call, game_id: str) -> Response:
     body, _ = call.body(JoinRequest), call.query()
 
     def token_hash() -> str:
-        return hash_token(visit.claim.token("seat"))
+        return hash_token(visit.idempotency.token("seat"))
 
     visit.act(body, lambda draft: draft.join(Seat(HUMAN, body["name"], token_hash())))
     seat = [seat.token_hash for seat in visit.table.seats].index(token_hash())
-    return reply({"id": game_id, "seat": seat, "token": visit.claim.token("seat")}, 201)
+    return reply({"id": game_id, "seat": seat, "token": visit.idempotency.token("seat")}, 201)
 
 
 @Route(seats, "POST", f"{GAME}/start", View, body=StartRequest, needs="token", refusals=(409,))
@@ -88,7 +88,9 @@ def rematch(call: Call, game_id: str) -> Response:
     """Play again with the same players and options. All who ask get the same game."""
     visit = Visit(call, game_id)
     seat = visit.caller.require_seat()
-    visit.claim.receipt(call.body(EmptyRequest) | call.query())  # safe to repeat, with any key
+    visit.idempotency.receipt(
+        call.body(EmptyRequest) | call.query()
+    )  # safe to repeat, with any key
     if not visit.table.finished:
         raise Problem("not_finished", "A rematch can be had once this game is over.")
     next_game = visit.game.next_game or _create_rematch(call, visit)
@@ -101,12 +103,12 @@ def rematch(call: Call, game_id: str) -> Response:
 
 def _create_rematch(call: Call, visit: Visit) -> str:
     guards.admit(call)
-    table, new_id = visit.table, visit.claim.new_id()
+    table, new_id = visit.table, visit.idempotency.new_id()
     body = asdict(table.setup) | {"deal": 0, "layout": None, "move_seconds": table.move_seconds}
     players = [replace(seat, autoplay=None) for seat in table.seats]
     created = game_created(body, players, owner_hash=table.owner_hash, **secret_seed())
     link = Receipt(keys.game(visit.game.id, "next"), new_id.encode())
     try:
-        return dealer.create(call.store, new_id, created, link).id
+        return commands.create(call.store, new_id, created, link).id
     except Repeated as first:
         return first.receipt.decode()

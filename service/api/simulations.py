@@ -12,7 +12,7 @@ from service.api import guards
 from service.api.call import Call
 from service.api.callers import Caller, identify, require_api_key
 from service.api.routing import Route, no_content, reply
-from service.api.tokens import Claim, hash_token
+from service.api.tokens import Idempotency, hash_token
 from service.clock import now
 from service.games.rules import Json
 from service.simulation.run import Pace, Run
@@ -50,25 +50,29 @@ def create_simulation(call: Call) -> Response:
     body, _ = call.body(SimulationRequest), call.query()
     if body["games"] > call.settings.max_games:
         raise invalid({"games": [f"Must be at most {call.settings.max_games:,} on this server."]})
-    claim = Claim(call.header("Idempotency-Key"), "simulations", keys.SIMULATIONS)
-    receipt = claim.receipt(body)
+    idempotency = Idempotency(call.header("Idempotency-Key"), "simulations", keys.SIMULATIONS)
+    receipt = idempotency.receipt(body)
     try:
         call.store.refuse_repeat(receipt)
         guards.admit(call)
-        call.store.simulations.create(_run(body, claim), call.settings.max_simulations, receipt)
+        call.store.simulations.create(
+            _run(body, idempotency), call.settings.max_simulations, receipt
+        )
         call.store.jobs.play_chunk()
     except Repeated as earlier:
-        claim.repeats(earlier.receipt)
-    shown = _show(call.store.simulations.load(claim.new_id())) | {
-        "owner_token": claim.token("owner")
+        idempotency.repeats(earlier.receipt)
+    shown = _show(call.store.simulations.load(idempotency.new_id())) | {
+        "owner_token": idempotency.token("owner")
     }
     return reply(shown, 202, {"Location": f"/v1/simulations/{shown['id']}"})
 
 
-def _run(body: Json, claim: Claim) -> Run:
+def _run(body: Json, idempotency: Idempotency) -> Run:
     request = body | {"seed": secrets.token_hex(16)} if body["seed"] is None else body
-    owner = hash_token(claim.token("owner"))
-    return Run(id=claim.new_id(), request=request, owner_hash=owner, created_at=now(), pace=Pace())
+    owner = hash_token(idempotency.token("owner"))
+    return Run(
+        id=idempotency.new_id(), request=request, owner_hash=owner, created_at=now(), pace=Pace()
+    )
 
 
 @Route(simulations, "GET", SIMULATION, Simulation, query=SimulationQuery, needs="optional token")
@@ -76,7 +80,7 @@ def get_simulation(call: Call, simulation_id: str) -> Response:
     """Its progress, and the summary of the games done so far."""
     stored, _ = _visit(call, simulation_id)
     if (wait := call.query()["wait"]) and not stored.run.ended:
-        stored = call.store.doorbell.wait(
+        stored = call.store.notifier.wait(
             keys.simulation(simulation_id),
             lambda: call.store.simulations.load(simulation_id),
             lambda latest: latest.run.ended,
@@ -90,7 +94,9 @@ def cancel_simulation(call: Call, simulation_id: str) -> Response:
     """Stop it, and keep the summary so far. Only its owner may. Safe to repeat."""
     _, caller = _visit(call, simulation_id)
     caller.require_owner()
-    Claim(call.header("Idempotency-Key"), "cancel").receipt(call.body(EmptyRequest) | call.query())
+    Idempotency(call.header("Idempotency-Key"), "cancel").receipt(
+        call.body(EmptyRequest) | call.query()
+    )
     call.store.simulations.change(simulation_id, Run.cancel)
     call.store.scripts.confirm()  # a repeat writes nothing, but the first try may be unconfirmed
     return reply(_show(call.store.simulations.load(simulation_id)))

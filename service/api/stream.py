@@ -51,17 +51,18 @@ def _frames(
 ) -> Iterator[bytes]:
     """Any fault just ends the stream: the client resumes, and is then told what is wrong."""
     yield b"retry: 1000\n: open\n\n"
-    with suppress(RedisError, Problem), store.doorbell.bell(keys.game(game_id, "events")) as bell:
-        while not store.doorbell.closed:
-            ring = bell.next
-            events = ring.shared(after, partial(_news, store.log, game_id, after))
+    channel = keys.game(game_id, "events")
+    with suppress(RedisError, Problem), store.notifier.subscribe(channel) as subscription:
+        while not store.notifier.closed:
+            wakeup = subscription.next
+            events = wakeup.shared(after, partial(_news, store.log, game_id, after))
             if events:
                 numbered = enumerate(events, after + 1)
                 yield b"".join(_frame(game, seq, event, viewer) for seq, event in numbered)
                 after += len(events)
                 if events[-1]["type"] == "game_finished":
                     return
-            while len(events) < BATCH and not ring.heard.wait(heartbeat):
+            while len(events) < BATCH and not wakeup.heard.wait(heartbeat):
                 yield b": heartbeat\n\n"
 
 

@@ -25,8 +25,8 @@ def hash_token(token: str) -> str:
     return _text(hashlib.sha256(token.encode()).digest()[:18])
 
 
-class Claim:
-    """A request's claim to be carried out only once. Without a key, it is like no other request.
+class Idempotency:
+    """What lets a request be carried out only once. Without a key, it is like no other request.
 
     Its ids and tokens come from its key and a nonce, which its receipt keeps.
     """
@@ -65,7 +65,7 @@ class Claim:
         return _text(self._secret(f"token {holder}")[:24])
 
     def new_id(self) -> str:
-        """An id within the claim's tag, if that is a game's."""
+        """An id within the request's tag, if that is a game's."""
         digits = self._secret("id").hex()
         return (self.tag + digits if len(self.tag) == 1 else digits)[:32]
 

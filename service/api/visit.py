@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from service import dealer
+from service import commands
 from service.api.call import Call
 from service.api.callers import identify
-from service.api.tokens import Claim
+from service.api.tokens import Idempotency
 from service.games.rules import Json
 from service.store import keys
 from service.store.log import StoredGame
@@ -24,8 +24,8 @@ class Visit:
         key = call.header("Idempotency-Key") if call.request.method == "POST" else None
         # A seat has one token, so that gives the key's scope before the game is loaded.
         scope = "" if key is None else f"{call.request.path.rstrip('/')} {call.token_hash()}"
-        self.claim = Claim(key, scope, game_id[0])
-        self.game = self.log.load(game_id, self.claim.receipt_key)
+        self.idempotency = Idempotency(key, scope, game_id[0])
+        self.game = self.log.load(game_id, self.idempotency.receipt_key)
         self.caller = identify(call, self.table.owner_hash, self.table.seats)
 
     @property
@@ -40,9 +40,9 @@ class Visit:
         return view_of(self.game, self.caller.seat)
 
     def act(self, body: Json, decide: Callable[[Draft], object]) -> None:
-        self.game = dealer.act(self.call.store, self.game, decide, self.claim.receipt(body))
+        self.game = commands.act(self.call.store, self.game, decide, self.idempotency.receipt(body))
         if self.game.receipt:
-            self.claim.repeats(self.game.receipt)
+            self.idempotency.repeats(self.game.receipt)
 
     def wait(self, wait: float, after: int | None) -> None:
         def ready(game: StoredGame) -> bool:
@@ -51,6 +51,6 @@ class Visit:
             return wanted or table.finished
 
         if wait and not ready(self.game):
-            game_id, doorbell = self.game.id, self.call.store.doorbell
+            game_id, notifier = self.game.id, self.call.store.notifier
             channel = keys.game(game_id, "events")
-            self.game = doorbell.wait(channel, lambda: self.log.load(game_id), ready, wait)
+            self.game = notifier.wait(channel, lambda: self.log.load(game_id), ready, wait)

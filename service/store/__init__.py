@@ -7,10 +7,10 @@ from redis.retry import Retry
 from schemas.problems import Unusable
 from service.settings import Settings
 from service.store.connection import URL_FORMS, connect, without_secrets
-from service.store.doorbell import Doorbell
 from service.store.indexes import Indexes
 from service.store.jobs import Jobs
 from service.store.log import EventLog, Receipt, Repeated
+from service.store.notifier import Notifier
 from service.store.script import Scripts
 from service.store.simulations import Simulations
 from service.store.vitals import Vitals
@@ -31,7 +31,7 @@ class Store:
         self.simulations = Simulations(self.redis, self.scripts)
         self.vitals = Vitals(self.redis, self.scripts)
         self.jobs = Jobs(self.redis)
-        self.doorbell = Doorbell(connect(self.url, connections=1, resend=False))
+        self.notifier = Notifier(connect(self.url, connections=1, resend=False))
 
     def refuse_repeat(self, receipt: Receipt) -> None:
         """Raise Repeated early, so that no limit refuses a request that has already succeeded."""

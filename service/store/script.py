@@ -10,7 +10,7 @@ from redis import Redis
 from redis.exceptions import NoScriptError
 
 from schemas.problems import Problem
-from service.store.line import Line
+from service.store.batcher import Batcher
 
 Argument = str | bytes | int | float
 REPLICA_PATIENCE_MS = 2_000
@@ -24,14 +24,14 @@ def _source(name: str) -> tuple[str, str]:
 
 class Scripts:
     def __init__(self, redis: Redis, replicas: int) -> None:
-        self.redis, self.replicas, self._line = redis, replicas, Line(redis)
+        self.redis, self.replicas, self._batcher = redis, replicas, Batcher(redis)
 
     def run(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
         source, digest = _source(name)
         try:
-            return self._line.send(("EVALSHA", digest, len(keys), *keys, *arguments))
+            return self._batcher.send(("EVALSHA", digest, len(keys), *keys, *arguments))
         except NoScriptError:
-            return self._line.send(("EVAL", source, len(keys), *keys, *arguments))
+            return self._batcher.send(("EVAL", source, len(keys), *keys, *arguments))
 
     def commit(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
         """Run a script whose write a client will be told of."""

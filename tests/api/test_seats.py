@@ -40,7 +40,7 @@ def test_no_seat_in_a_full_or_finished_game(api, store):
 
 
 def test_the_lobby_pages_through_listed_games_newest_first(api, monkeypatch):
-    monkeypatch.setattr("service.dealer.now", iter(range(now(), now() + 99)).__next__)
+    monkeypatch.setattr("service.commands.now", iter(range(now(), now() + 99)).__next__)
     games = [api.create("war", ["human", "open"], listed=True) for _ in range(7)]
     api.create("war", ["human", "open"])
     games.pop(2).post("/seats")
@@ -57,7 +57,7 @@ def later(monkeypatch):
     start = now()
 
     def set_clock(seconds):
-        monkeypatch.setattr("service.dealer.now", lambda: start + int(seconds * 1000))
+        monkeypatch.setattr("service.commands.now", lambda: start + int(seconds * 1000))
 
     set_clock(0)
     return set_clock

@@ -9,7 +9,7 @@ import pytest
 
 from schemas.games import GAMES
 from schemas.problems import Problem
-from service import dealer
+from service import commands
 from service.api.openapi import json_schema
 from service.games import RULES
 from service.store import keys
@@ -82,7 +82,7 @@ def accepted(table, seat, move):
 def test_random_play(store, game, seats, n):
     rng = Random(f"{game} {seats} {n}")
     created = game_created(any_body(game, seats, rng), [Seat("human")] * seats)
-    stored = dealer.create(store, "a" * 32, created, NO_RECEIPT)
+    stored = commands.create(store, "a" * 32, created, NO_RECEIPT)
     cards = all_cards(game, stored.table.state)
     assert created["layout"] or cards >= Counter(RULES[game].DECK)
 
@@ -94,7 +94,7 @@ def test_random_play(store, game, seats, n):
             allowed = [move for move in EVERY_MOVE[game] if accepted(table, seat, move)]
             assert sorted(allowed, key=str) == sorted(table.legal_moves(seat), key=str)
         move = rng.choice(table.legal_moves(mover))
-        stored = dealer.act(store, stored, lambda draft, turn=(mover, move): draft.move(*turn))
+        stored = commands.act(store, stored, lambda draft, turn=(mover, move): draft.move(*turn))
         assert store.log.load(stored.id) == stored
 
     table = stored.table

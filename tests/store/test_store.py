@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 
 from schemas.problems import Problem
-from service import dealer
+from service import commands
 from service.clock import now
 from service.settings import Settings
 from service.store import Store, keys
@@ -27,7 +27,7 @@ FLIP = {"type": "flip"}
 
 def create(store, kinds=("human", "human"), game_id=ID, receipt=NO_RECEIPT, **facts):
     body = loaded("war", len(kinds), deal=2**53 - 1)
-    return dealer.create(
+    return commands.create(
         store, game_id, game_created(body, list(map(Seat, kinds)), **facts), receipt
     )
 
@@ -60,10 +60,10 @@ def test_another_history_of_the_same_length_counts_as_moved(store):
         flip(store, create(store), 0, previous=b"before a failover")
 
 
-def test_the_dealer_decides_again_when_the_stream_has_moved(store):
+def test_the_handler_decides_again_when_the_stream_has_moved(store):
     game = create(store)
     flip(store, game, 0)
-    assert dealer.act(store, game, lambda draft: draft.move(1, FLIP)).table.turn == 2
+    assert commands.act(store, game, lambda draft: draft.move(1, FLIP)).table.turn == 2
     assert store.vitals.counts() == {"moves": 2, "conflicts": 1}
 
 
@@ -156,7 +156,7 @@ def test_an_append_wakes_those_who_wait(store):
         return seen[-1]
 
     arguments = (keys.game(ID, "events"), read, lambda seq: seq == 3, 600)
-    waiter = Thread(target=store.doorbell.wait, args=arguments, daemon=True)
+    waiter = Thread(target=store.notifier.wait, args=arguments, daemon=True)
     waiter.start()
     until(lambda: store.redis.pubsub_numsub(arguments[0])[0][1])
     flip(store, game, 0)

@@ -18,7 +18,7 @@ MOST_AT_ONCE = 64
 _pack: Any = hiredis.pack_command  # its stub takes a tuple of one only
 
 
-class Line:
+class Batcher:
     def __init__(self, redis: Redis) -> None:
         self._pool = redis.connection_pool
         self._connection: Any = None

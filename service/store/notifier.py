@@ -1,6 +1,6 @@
-"""Waking the requests that wait for a change, all through one subscription.
+"""Waking the requests that wait for a change, all through one connection.
 
-A ring carries no news. It only says to read the store again, so a spare one does no harm.
+A wake-up carries no news. It only says to read the store again, so a spare one does no harm.
 """
 
 import threading
@@ -17,8 +17,8 @@ PING_SECONDS = 5
 RECONNECT_SECONDS = 0.25
 
 
-class Ring:
-    """The next ring of a bell. Take it before reading, and no change can slip through."""
+class Wakeup:
+    """A subscription's next wake-up. Take it before reading, and no change can slip through."""
 
     def __init__(self) -> None:
         self.heard = threading.Event()
@@ -26,7 +26,7 @@ class Ring:
         self._latest: tuple[Hashable, Any] = (None, None)
 
     def shared(self, name: Hashable, read: Callable[[], T]) -> T:
-        """Read once for all those whom the last ring woke, and who want the same."""
+        """Read once for all those who were woken together, and who want the same."""
         with self._lock:
             if self._latest[0] != name:
                 self._latest = (name, read())
@@ -34,44 +34,44 @@ class Ring:
             return value
 
 
-class Bell:
+class Subscription:
     def __init__(self) -> None:
-        self.next = Ring()
+        self.next = Wakeup()
         self.listeners = 0
 
-    def ring(self) -> None:
-        ring, self.next = self.next, Ring()
-        ring.heard.set()
+    def notify(self) -> None:
+        wakeup, self.next = self.next, Wakeup()
+        wakeup.heard.set()
 
 
-class Doorbell:
+class Notifier:
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
         self.closed = False
-        self._bells: dict[bytes, Bell] = {}
+        self._subscriptions: dict[bytes, Subscription] = {}
         self._lock = threading.Lock()
         self._connection: Any = None
         self._listener: threading.Thread | None = None
 
     @contextmanager
-    def bell(self, channel: str) -> Iterator[Bell]:
-        """Redis's answer to a subscription rings the bell too, which covers the time until then."""
+    def subscribe(self, channel: str) -> Iterator[Subscription]:
+        """Redis's answer to a subscription is a wake-up too, which covers the time until then."""
         name = channel.encode()
         with self._lock:
             if not self._listener:
                 self._listener = threading.Thread(target=self._listen, daemon=True)
                 self._listener.start()
-            bell = self._bells.setdefault(name, Bell())
-            bell.listeners += 1
-            if bell.listeners == 1:
+            subscription = self._subscriptions.setdefault(name, Subscription())
+            subscription.listeners += 1
+            if subscription.listeners == 1:
                 self._send("SUBSCRIBE", name)
         try:
-            yield bell
+            yield subscription
         finally:
             with self._lock:
-                bell.listeners -= 1
-                if not bell.listeners:
-                    del self._bells[name]
+                subscription.listeners -= 1
+                if not subscription.listeners:
+                    del self._subscriptions[name]
                     self._send("UNSUBSCRIBE", name)
 
     def wait(
@@ -79,22 +79,22 @@ class Doorbell:
     ) -> T:
         """What `read` gives once it is ready, or when the time is up."""
         deadline = time.monotonic() + seconds
-        with self.bell(channel) as bell:
+        with self.subscribe(channel) as subscription:
             while True:
-                ring, value = bell.next, read()
+                wakeup, value = subscription.next, read()
                 left = deadline - time.monotonic()
                 if ready(value) or self.closed or left <= 0:
                     return value
-                ring.heard.wait(left)
+                wakeup.heard.wait(left)
 
     def close(self) -> None:
         """Let go of all who wait, as the process is about to stop."""
         self.closed = True
-        self._ring_all()
+        self._notify_all()
 
-    def _ring_all(self) -> None:
-        for bell in list(self._bells.values()):
-            bell.ring()
+    def _notify_all(self) -> None:
+        for subscription in list(self._subscriptions.values()):
+            subscription.notify()
 
     def _send(self, *command: str | bytes) -> None:
         if self._connection:
@@ -103,19 +103,19 @@ class Doorbell:
 
     def _listen(self) -> None:
         while not self.closed:
-            with suppress(Exception), self._subscription() as connection:
+            with suppress(Exception), self._connected() as connection:
                 self._relay(connection)
-            self._ring_all()  # without a subscription, waiting falls back to polling
+            self._notify_all()  # without a subscription, waiting falls back to polling
             time.sleep(RECONNECT_SECONDS)
 
     @contextmanager
-    def _subscription(self) -> Iterator[Any]:
+    def _connected(self) -> Iterator[Any]:
         pool = self.redis.connection_pool
         connection = pool.get_connection()
         try:
             with self._lock:
                 self._connection = connection
-                self._send("SUBSCRIBE", "cardfold:doorbell", *self._bells)
+                self._send("SUBSCRIBE", "cardfold:notifier", *self._subscriptions)
             yield connection
         finally:
             with self._lock:
@@ -129,5 +129,6 @@ class Doorbell:
                 with self._lock:
                     self._send("PING")  # on a dead link, the read below then times out
             kind, channel, *_ = connection.read_response()
-            if kind in (b"message", b"subscribe") and (bell := self._bells.get(channel)):
-                bell.ring()
+            subscription = self._subscriptions.get(channel)
+            if subscription and kind in (b"message", b"subscribe"):
+                subscription.notify()
