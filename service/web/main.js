@@ -40,7 +40,7 @@ async function openScreen(signal) {
 }
 
 async function loadRules(signal) {
-  const { games } = await request("/v1/rules", { signal });
+  const { games } = await request("v1/rules", { signal });
   return new Map(games.map((game) => [game.id, game]));
 }
 

@@ -50,7 +50,7 @@ function gameBox({ id, name, summary, players }) {
 
 async function watchLobby(list, rules, signal) {
   while (!signal.aborted) {
-    const { games } = await persist(() => request("/v1/games?limit=20", { signal }));
+    const { games } = await persist(() => request("v1/games?limit=20", { signal }));
     const rows = games.map((game) => lobbyRow(game, rules));
     update(list, orElse(rows, "Nobody is waiting. Open a table with “Friends & options”."));
     await sleep(LOBBY_REFRESH_MS);

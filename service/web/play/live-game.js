@@ -23,7 +23,7 @@ export class LiveGame {
 
   /** Starts a little in the past, so that a reload also brings back what just happened. */
   static async open(id, signal) {
-    const [path, access] = [`/v1/games/${id}`, { token: ticketFor(id).token, signal }];
+    const [path, access] = [`v1/games/${id}`, { token: ticketFor(id).token, signal }];
     const view = await request(path, access);
     const start = await request(`${path}/replay?at=${Math.max(1, view.seq - REMEMBERED)}`, access);
     const game = new LiveGame(path, access, view, start);

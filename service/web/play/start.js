@@ -17,7 +17,7 @@ export function guest(seat, kind = USUAL_BOT) {
 
 /** `body` has one human seat, which becomes this browser's. */
 export async function startGame(body) {
-  const { id, game, tokens, owner_token } = await request("/v1/games", { body });
+  const { id, game, tokens, owner_token } = await request("v1/games", { body });
   sitDown(id, { game, token: tokens.find(Boolean), owner: owner_token });
 }
 

@@ -5,10 +5,10 @@ import { readRecordAddress, readSeedAddress } from "./addresses.js";
 
 /** Reads only, so that a shared address needs no API key either. */
 export async function fromGame({ id, signal }) {
-  const record = await request(`/v1/games/${id}/record`, { signal });
+  const record = await request(`v1/games/${id}/record`, { signal });
   const events = [];
   for (let more = true; more;) {
-    const page = await request(`/v1/games/${id}/events?after=${events.length}&limit=1000`, {
+    const page = await request(`v1/games/${id}/events?after=${events.length}&limit=1000`, {
       signal,
     });
     events.push(...page.events);
@@ -22,7 +22,7 @@ export const fromSeed = (visit) => fromBody(readSeedAddress(visit.query), visit)
 export const fromRecord = async (visit) => fromBody(await readRecordAddress(visit.id), visit);
 
 async function fromBody(body, { rules, signal }) {
-  const events = await requestLines("/v1/replays", { body, signal });
+  const events = await requestLines("v1/replays", { body, signal });
   const { game, players, seed, deal, options, layout } = events[0];
   const { choices, bots } = rules.get(game);
   if (choices && !body.moves && players.every(({ kind }) => bots.includes(kind))) {
@@ -33,8 +33,8 @@ async function fromBody(body, { rules, signal }) {
 
 /** A replay runs no bots. A game of them does, and its seed fixes how it comes out. */
 async function letBotsPlay(body, signal) {
-  let view = await request("/v1/games", { body, signal });
+  let view = await request("v1/games", { body, signal });
   while (view.status !== "finished")
-    view = await request(`/v1/games/${view.id}?wait=30`, { signal });
+    view = await request(`v1/games/${view.id}?wait=25`, { signal });
   return view.id;
 }

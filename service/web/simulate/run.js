@@ -41,7 +41,7 @@ export function runPanel(run, rules, closingAddress, signal) {
   }
 
   async function watch() {
-    const path = `/v1/simulations/${run.id}?wait=${POLL_SECONDS}`;
+    const path = `v1/simulations/${run.id}?wait=${POLL_SECONDS}`;
     while (isUnderWay(run)) {
       run = await persist(() => request(path, { signal }));
       draw();
@@ -75,7 +75,7 @@ function heading({ seed, options, shuffle_seats, layout }, rules, href) {
 function progress(run) {
   const { id, status, games, games_done, error } = run;
   const { owner } = ticketFor(id);
-  const cancel = () => request(`/v1/simulations/${id}/cancel`, { token: owner, body: {} });
+  const cancel = () => request(`v1/simulations/${id}/cancel`, { token: owner, body: {} });
   const done = `${games_done < games ? `${figure(games_done)} of ` : ""}${counted(games, "game")}`;
   return h(
     "div",

@@ -11,7 +11,7 @@ const address = (ids) => `#/simulate${ids.length ? `?runs=${ids}` : ""}`;
 
 export async function simulateScreen({ query, rules, signal }) {
   const ids = (query.get("runs")?.match(/\w+/g) ?? []).slice(-2);
-  const runs = await Promise.all(ids.map((id) => request(`/v1/simulations/${id}`, { signal })));
+  const runs = await Promise.all(ids.map((id) => request(`v1/simulations/${id}`, { signal })));
   const panels = runs.map((run) => {
     const closing = address(ids.filter((id) => id !== run.id));
     return runPanel(run, rules.get(run.game), closing, signal);
@@ -41,7 +41,7 @@ function simulationForm(rules, last) {
   async function run() {
     const series = { games: typed(games), seed: typed(seed), shuffle_seats: shuffle.checked };
     const body = { ...setup.read(), ...series };
-    const { id, owner_token } = await request("/v1/simulations", { body });
+    const { id, owner_token } = await request("v1/simulations", { body });
     keepTicket(id, { owner: owner_token });
     location.hash = address(last ? [last.id, id] : [id]);
   }
