@@ -8,7 +8,7 @@ from schemas.outcomes import OUTCOMES
 from service.games.rules import Json, Move, Setup
 from service.games.twelve_days import DAYS, DECK, HAND_SIZE
 from workers.kernels.chance import key
-from workers.kernels.dealing import commands_for
+from workers.kernels.dealing import dealer_for
 from workers.kernels.guessing import read, words_of
 from workers.kernels.hands import pack
 from workers.kernels.kernel import Batch, Figures, common_figures, mask

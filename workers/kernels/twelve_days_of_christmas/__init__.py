@@ -8,7 +8,7 @@ from schemas.outcomes import OUTCOMES
 from service.games.rules import Json, Move, Setup
 from service.games.twelve_days_of_christmas import DECK
 from workers.kernels.chance import Array
-from workers.kernels.dealing import commands_for
+from workers.kernels.dealing import dealer_for
 from workers.kernels.guessing import read, words_of
 from workers.kernels.hands import VALUES, pack, unpack
 from workers.kernels.kernel import Batch, Figures, common_figures
