@@ -2,7 +2,7 @@
 
 from marshmallow import fields
 
-from schemas.base import Reply, flag, many, number, one_of, text
+from schemas.base import Reply, flag, many, number, numbers, one_of, text
 from schemas.fields import AnyOf
 from schemas.games import GAMES, any_layout, any_options, any_result
 from schemas.games.game import Event
@@ -24,6 +24,8 @@ class TableFacts(Reply):
     commitment = text("The SHA-256 of a seed that the server drew and dealt.", allow_none=True)
     move_seconds = number("A human's time for a move.", allow_none=True)
     listed = flag("Whether the lobby shows its open seats.")
+    allow_autoplay = flag("Whether bots may stand in for humans.")
+    opening_moves = numbers("For each seat, the moves that are made in its name at the deal.")
 
 
 class GameCreated(Event, TableFacts):
@@ -37,9 +39,14 @@ class SeatTaken(Event):
     player = fields.Nested(Seated, required=True)
 
 
+class SeatLeft(Event):
+    type = one_of("seat_left")
+    seat = number("The seat that is open again.")
+
+
 class AutoplaySet(Event):
     type = one_of("autoplay_set")
-    seat = number("The seat that asked.")
+    seat = number("The human's seat.")
     bot = text(f"One of {', '.join(BOTS)}, or null when the human is back.", allow_none=True)
 
 
@@ -50,5 +57,5 @@ class GameFinished(Event):
 
 def any_event() -> AnyOf:
     of_games = (event for game in GAMES.values() for event in game.events)
-    schemas: list[type[Event]] = [GameCreated, SeatTaken, AutoplaySet, *of_games, GameFinished]
-    return AnyOf("Event", dict.fromkeys(schemas))
+    seating = (GameCreated, SeatTaken, SeatLeft, AutoplaySet)
+    return AnyOf("Event", dict.fromkeys([*seating, *of_games, GameFinished]))

@@ -5,13 +5,16 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from fractions import Fraction
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
 from schemas import limits
 
-WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})(\.0*)?\s*")
+PLAIN = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?(e[+-]?[0-9]{1,2})?")
+GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(\1[0-9]{3}){0,8}")
+AMBIGUOUS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2}\.[0-9]{3}\s*")  # a hundred, or 100,000?
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -19,8 +22,14 @@ def quote(value: object) -> str:
     """A user's value, short and safe to print."""
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
-    text = json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    text = literal(value[:40] if isinstance(value, str) else value)
     return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def literal(value: object) -> str:
+    """As JSON, with all that a terminal would obey or hide spelled out."""
+    letters = json.dumps(value, ensure_ascii=False)
+    return "".join(one if one.isprintable() else json.dumps(one)[1:-1] for one in letters)
 
 
 def suggest(typed: str, known: Collection[str]) -> str:
@@ -35,11 +44,24 @@ def fold(text: str) -> str:
 
 def whole_number(value: object) -> int | None:
     if isinstance(value, str):
-        match = WHOLE_NUMBER.fullmatch(value)
-        return int(match[1]) if match else None
+        return None if AMBIGUOUS.fullmatch(value) else _typed_number(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) <= 2**53 else None
     return value if type(value) is int else None
+
+
+def _typed_number(text: str) -> int | None:
+    text = text.strip().lower().replace("_", "")
+    if grouped := GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    number = Fraction(text) if PLAIN.fullmatch(text) else None
+    return int(number) if number is not None and number.denominator == 1 else None
+
+
+def refuse_ambiguous(value: object) -> None:
+    if isinstance(value, str) and AMBIGUOUS.fullmatch(value):
+        low, high = f"{float(value):g}", f"{int(value.replace('.', '')):,}"
+        raise ValidationError(f"{quote(value)} is ambiguous. Write either {low} or {high}.")
 
 
 class Integer(fields.Integer):
@@ -48,6 +70,7 @@ class Integer(fields.Integer):
         self.low, self.high = low, high
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        refuse_ambiguous(value)
         number = whole_number(value)
         if number is None or not self.low <= number <= self.high:
             raise ValidationError(

@@ -18,6 +18,8 @@ KINDS = {
     "not_your_turn": (409, "Not your turn"),
     "not_finished": (409, "The game is not finished"),
     "game_full": (409, "The game is full"),
+    "already_started": (409, "The game has started"),
+    "not_absent": (409, "That player is not absent"),
     "illegal_move": (422, "Illegal move"),
     "result_mismatch": (422, "The result does not match"),
     "rate_limited": (429, "Too many requests"),

@@ -70,3 +70,7 @@ class LobbyQuery(Request):
 
 class SimulationQuery(Request):
     wait = Seconds("Hold the reply until the simulation has ended.")
+
+
+class ViewsQuery(Request):
+    wait = Seconds("Hold the reply until any of the games would end the wait for its own view.")

@@ -24,6 +24,7 @@ class View(Position, TableFacts):
     legal_moves = many(any_move(), "Each move that the caller can make now.")
     deadline = text("When the humans in `to_move` run out of time.", allow_none=True)
     autoplay = many(fields.String(allow_none=True), "The bot that stands in at each seat, if any.")
+    stand_in_moves = numbers("For each seat, the human's moves that a bot or the clock has made.")
     next_game = text("The id of the rematch.", allow_none=True)
 
 
@@ -109,3 +110,19 @@ class ProblemReport(Reply):
         values=fields.List(fields.String()), metadata=about("Messages by the path of each field.")
     )
     index = number("Which of `moves` cannot be made, from 0.", False)
+    wait_seconds = number("How long until a bot may stand in for that player.", False)
+
+
+class ViewResult(Reply):
+    id = text("As it was asked for.")
+    view = fields.Nested(
+        View,
+        required=True,
+        allow_none=True,
+        metadata=about("Null where there is a problem, or where `seq` is not above `after`."),
+    )
+    problem = fields.Nested(ProblemReport, required=True, allow_none=True)
+
+
+class ViewResults(Reply):
+    results = many(ViewResult, "In the request's order.")

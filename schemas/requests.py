@@ -7,8 +7,20 @@ from marshmallow import ValidationError, fields, post_load, pre_load
 
 from schemas import limits
 from schemas.base import Request, instance, within
-from schemas.fields import Boolean, Choice, Integer, Items, Name, Seed, about, fold, whole_number
-from schemas.games import GAMES, any_layout, any_move, any_options, any_result
+from schemas.fields import (
+    Boolean,
+    Choice,
+    Integer,
+    Items,
+    Name,
+    Seed,
+    Text,
+    about,
+    fold,
+    refuse_ambiguous,
+    whole_number,
+)
+from schemas.games import GAMES, GameId, any_layout, any_move, any_options, any_result
 from schemas.games.game import MOST_SEATS, Game, Json
 from schemas.pause import let_others_run
 from schemas.players import BOTS, HUMAN, KINDS, OPEN
@@ -42,6 +54,7 @@ class Players(Items):
         self.player, self.kinds = player, list(kinds)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
+        refuse_ambiguous(value)
         if whole_number(value) is not None:
             value = self.kinds[:1] * Integer(1, MOST_SEATS).deserialize(value)
         elif not isinstance(value, list):
@@ -50,7 +63,7 @@ class Players(Items):
 
 
 class GameSetup(Request):
-    game = Choice(GAMES, required=True)
+    game = GameId(GAMES, required=True)
     players = Players(Player, KINDS)
     seed = Seed()
     options = any_options(load_default=dict)
@@ -135,6 +148,7 @@ class GameRequest(ReplayRequest):
         1, limits.MOVE_SECONDS, load_default=None, metadata=about("A human's time for a move.")
     )
     listed = Boolean(load_default=False, metadata=about("Show its open seats in the lobby."))
+    allow_autoplay = Boolean(load_default=True, metadata=about("Let bots stand in for humans."))
 
     def needs_cards(self, body: Json) -> bool:
         return bool(body["moves"])
@@ -152,6 +166,10 @@ class SimulationRequest(GameSetup):
         return body
 
 
+class DealChoice(Request):
+    deal = Integer(0, limits.LAST_DEAL)
+
+
 class JoinRequest(Request):
     name = Name()
 
@@ -162,7 +180,26 @@ class StartRequest(Request):
 
 class AutoplayRequest(Request):
     bot = Choice(BOTS, load_default=None, metadata=about("Null takes the seat back."))
+    seat = Integer(0, MOST_SEATS - 1, metadata=about("From the owner: the absent human's seat."))
+
+
+class WatchedGame(Request):
+    id = Text(256, required=True)
+    token = Text(256, load_default=None)
+    after = Integer(0, 2**53, load_default=None, metadata=about("Only a view with a higher `seq`."))
+
+
+class ViewsRequest(Request):
+    games = Items(fields.Nested(WatchedGame), 0, limits.VIEWS, required=True)
 
 
 class EmptyRequest(Request):
     pass
+
+
+LATER_DEFAULTS = {"allow_autoplay": True}
+
+
+def as_first_released(body: Json) -> Json:
+    """Without the defaults that later releases fill in, so that a retry is known across them."""
+    return {name: v for name, v in body.items() if (name, v) not in LATER_DEFAULTS.items()}

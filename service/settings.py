@@ -31,6 +31,7 @@ class Settings:
     max_long_replays: int = 4
     keep_finished_days: float | None = None
     keep_abandoned_days: float | None = None
+    absent_seconds: float = 120
     heartbeat_seconds: float = 10
     log_level: str = "info"
 
@@ -61,6 +62,7 @@ class Environment(Schema):
     max_long_replays = Integer(1, 1_000)
     keep_finished_days = _positive()
     keep_abandoned_days = _positive()
+    absent_seconds = fields.Float(validate=validate.Range(0, limits.MOVE_SECONDS))
     heartbeat_seconds = _positive()
     log_level = Choice(("debug", "info", "warning", "error"))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from schemas.limits import FORMAT, RULES_VERSION
+from schemas.limits import RULES_VERSION
 from schemas.problems import Unusable
 from service.games import RULES
 from service.games.rules import Event
@@ -24,7 +24,7 @@ class Archived(msgspec.Struct):
 def export_game(store: Store, game_id: str) -> bytes:
     game = store.log.load(game_id)
     events = list(store.log.events(game_id, game.table.seq))
-    return msgspec.json.encode(Archived(FORMAT, game_id, game.next_game, events)) + b"\n"
+    return msgspec.json.encode(Archived(game.table.format, game_id, game.next_game, events)) + b"\n"
 
 
 def read_game(line: str) -> Archived:

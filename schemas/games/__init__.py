@@ -5,7 +5,7 @@ from typing import Any
 
 from marshmallow import Schema
 
-from schemas.fields import AnyOf
+from schemas.fields import AnyOf, Choice, fold
 from schemas.games import twelve_days, twelve_days_of_christmas, war
 from schemas.games.game import Game
 
@@ -14,6 +14,17 @@ GAMES: dict[str, Game] = {
     "twelve_days": twelve_days.GAME,
     "twelve_days_of_christmas": twelve_days_of_christmas.GAME,
 }
+
+
+def id_of(typed: str) -> str | None:
+    """The game that has this id or this name."""
+    names = {fold(game.name): game_id for game_id, game in GAMES.items()}
+    return fold(typed) if fold(typed) in GAMES else names.get(fold(typed))
+
+
+class GameId(Choice):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        return (isinstance(value, str) and id_of(value)) or super()._deserialize(value)
 
 
 def of_any_game(name: str, part: Callable[[Game], Iterable[type[Schema]]], **kwargs: Any) -> AnyOf:

@@ -6,7 +6,17 @@ from typing import Any
 from marshmallow import ValidationError, fields
 
 from schemas.base import Reply, Request, flag, many, number, numbers, one_of, text
-from schemas.fields import Boolean, Choice, Integer, Items, about, fold, quote, whole_number
+from schemas.fields import (
+    Boolean,
+    Choice,
+    Integer,
+    Items,
+    about,
+    fold,
+    quote,
+    refuse_ambiguous,
+    whole_number,
+)
 from schemas.games.game import SECRET, Event, Game, Json, Move, MoveEvent, Result
 
 MOST_CARDS = 108
@@ -29,6 +39,7 @@ class FaceDown(fields.Field[int | str]):
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int | str:
         if isinstance(value, str) and fold(value) == "by_rank":
             return "by_rank"
+        refuse_ambiguous(value)
         count = whole_number(value)
         if count is None or not 0 <= count <= 12:
             raise ValidationError(f'Must be from 0 to 12, or "by_rank", not {quote(value)}.')

@@ -17,10 +17,23 @@ from service.api.rules import rules
 from service.api.seats import seats
 from service.api.simulations import simulations
 from service.api.stream import stream
+from service.api.views import views
 from service.settings import Settings
 from service.store import Store
 
-BLUEPRINTS = (games, seats, history, stream, replays, simulations, rules, monitoring, pages, docs)
+BLUEPRINTS = (
+    games,
+    views,
+    seats,
+    history,
+    stream,
+    replays,
+    simulations,
+    rules,
+    monitoring,
+    pages,
+    docs,
+)
 
 
 def create_app(settings: Settings) -> Flask:

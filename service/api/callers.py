@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from schemas.problems import Problem
 from service.api.call import Call
+from service.games.rules import Json
 from service.table.state import Seat
 
 
@@ -13,9 +14,12 @@ class Caller(NamedTuple):
     seat: int | None = None
     is_owner: bool = False
 
-    def require_seat(self) -> int:
+    def require_seat(self, body: Json | None = None) -> int:
+        """The caller's seat, which must be the one that the body names, if it names any."""
         if self.seat is None:
             raise self._refusal("a seat's token")
+        if body and (named := body.get("seat", self.seat)) != self.seat:
+            raise Problem("forbidden", f"This token is for seat {self.seat}, not seat {named}.")
         return self.seat
 
     def require_owner(self) -> None:
@@ -30,7 +34,10 @@ class Caller(NamedTuple):
 
 def identify(call: Call, owner_hash: str | None, seats: Sequence[Seat] = ()) -> Caller:
     call.check_size()
-    token_hash = call.token_hash()
+    return holder_of(call.token_hash(), owner_hash, seats)
+
+
+def holder_of(token_hash: str | None, owner_hash: str | None, seats: Sequence[Seat]) -> Caller:
     if token_hash is None:
         return Caller()
     if token_hash == owner_hash:

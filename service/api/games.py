@@ -7,10 +7,9 @@ from flask import Blueprint, Response
 
 from schemas.games import GAMES, any_move
 from schemas.players import HUMAN
-from schemas.problems import Problem
 from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
-from schemas.requests import GameRequest
+from schemas.requests import GameRequest, as_first_released
 from service import commands
 from service.api import guards
 from service.api.call import Call
@@ -44,7 +43,7 @@ def create_game(call: Call) -> Response:
     body, _ = call.body(GameRequest), call.query()
     guards.limit_rounds(call, body)
     idempotency = Idempotency(call.header("Idempotency-Key"), "games")
-    receipt = idempotency.receipt(body)
+    receipt = idempotency.receipt(as_first_released(body))
     try:
         call.store.refuse_repeat(receipt)
         created = _first_event(call, body, idempotency)
@@ -101,11 +100,10 @@ def get_game(call: Call, game_id: str) -> Response:
 def make_move(call: Call, game_id: str) -> Response:
     """Make a move. The reply comes once it is stored for good."""
     visit = Visit(call, game_id)
-    seat = visit.caller.require_seat()
+    visit.caller.require_seat()
     move, query = call.body(GAMES[visit.table.setup.game].read_move), call.query()
-    if move.get("seat", seat) != seat:
-        raise Problem("forbidden", f"This token moves for seat {seat}, not seat {move['seat']}.")
-    visit.act(move, lambda draft: draft.move(seat, move))
+    seat = visit.caller.require_seat(move)
+    visit.act(move, lambda draft: draft.move(seat, move, by_hand=True))
     visit.wait(**query)
     return reply(visit.view())
 

@@ -83,7 +83,7 @@ def _operation(route: Route, handler: Handler, converter: Any) -> Json:
         {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
         for name in re.findall(r"<(\w+)>", route.path)
     ]
-    stores = route.method == "POST" and not route.other_media
+    stores = route.method == "POST" and route.blueprint.name not in ("replays", "views")
     operation: Json = {
         "operationId": handler.__name__,
         "tags": [route.blueprint.name],

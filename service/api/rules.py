@@ -4,8 +4,8 @@ from functools import cache
 
 from flask import Blueprint, Response
 
-from schemas.fields import fold, quote, suggest
-from schemas.games import GAMES
+from schemas.fields import quote, suggest
+from schemas.games import GAMES, id_of
 from schemas.players import BOTS
 from schemas.problems import Problem
 from schemas.replies import AllRules, GameRules
@@ -42,7 +42,7 @@ def list_rules(call: Call) -> Response:
 @Route(rules, "GET", "/v1/rules/<game>", GameRules)
 def get_rules(call: Call, game: str) -> Response:
     """One game's players, options and bots."""
-    if fold(game) not in GAMES:
+    if not (game_id := id_of(game)):
         raise Problem("not_found", f"There is no game {quote(game)}. {suggest(game, GAMES)}")
     call.query()
-    return reply(_describe(fold(game)))
+    return reply(_describe(game_id))

@@ -1,4 +1,4 @@
-"""Getting people to a table: the lobby, joining, starting, autoplay and rematches."""
+"""Getting people to a table: the lobby, joining, leaving, starting, autoplay and rematches."""
 
 from contextlib import suppress
 
@@ -14,9 +14,11 @@ from service import commands
 from service.api import guards
 from service.api.call import Call
 from service.api.games import GAME, secret_seed
+from service.api.history import require_seat
 from service.api.routing import Route, reply
 from service.api.tokens import hash_token
 from service.api.visit import Visit, view_of
+from service.games.rules import Json
 from service.store import keys
 from service.store.log import Receipt, Repeated
 from service.table.draft import Draft, game_created
@@ -46,8 +48,34 @@ def join_game(call: Call, game_id: str) -> Response:
         return hash_token(visit.idempotency.token("seat"))
 
     visit.act(body, lambda draft: draft.join(Seat(HUMAN, body["name"], token_hash())))
-    seat = [seat.token_hash for seat in visit.table.seats].index(token_hash())
+    seat = _seat_taken_with(token_hash(), visit)
     return reply({"id": game_id, "seat": seat, "token": visit.idempotency.token("seat")}, 201)
+
+
+def _seat_taken_with(token_hash: str, visit: Visit) -> int:
+    """The log knows it even if the request is repeated after the seat was left."""
+    hashes = [seat.token_hash for seat in visit.table.seats]
+    if token_hash in hashes:
+        return hashes.index(token_hash)
+    events = visit.log.events(visit.game.id, visit.table.seq)
+    joins = (event for event in events if event["type"] == "seat_taken")
+    return int(next(e["seat"] for e in joins if e["player"].get("token_hash") == token_hash))
+
+
+@Route(seats, "POST", f"{GAME}/leave", View, needs="token", refusals=(409, 429))
+def leave_game(call: Call, game_id: str) -> Response:
+    """Give up the caller's seat before the deal. Its token is then void."""
+    visit = Visit(call, game_id, voids_token=True)
+    if not visit.game.receipt:
+        visit.caller.require_seat()
+    body, _ = call.body(EmptyRequest), call.query()
+
+    def decide(draft: Draft) -> None:
+        draft.leave(visit.caller.require_seat())
+        guards.limit_rate(call)  # joining and leaving could make a log grow without end
+
+    visit.act(body, decide)
+    return reply(view_of(visit.game))
 
 
 @Route(seats, "POST", f"{GAME}/start", View, body=StartRequest, needs="token", refusals=(409,))
@@ -70,17 +98,33 @@ def start_game(call: Call, game_id: str) -> Response:
     refusals=(409, 429),
 )
 def set_autoplay(call: Call, game_id: str) -> Response:
-    """Let a bot play the caller's seat, until the same call with null."""
+    """Let a bot play the caller's seat until they send null, or from the owner, an absentee's."""
     visit = Visit(call, game_id)
-    seat = visit.caller.require_seat()
+    if not visit.caller.is_owner:
+        visit.caller.require_seat()
+    if not visit.table.allow_autoplay:
+        raise Problem("forbidden", "This game was created without autoplay.")
     body, _ = call.body(AutoplayRequest), call.query()
+    seat = _absentee(visit, body) if visit.caller.is_owner else visit.caller.require_seat(body)
 
     def decide(draft: Draft) -> None:
-        draft.autoplay(seat, body["bot"])
-        guards.limit_rate(call)  # the one way to make a log grow without end
+        if visit.caller.is_owner:
+            draft.stand_in(seat, body["bot"], int(1000 * call.settings.absent_seconds))
+        else:
+            draft.autoplay(seat, body["bot"])
+        guards.limit_rate(call)  # or it could make a log grow without end
 
     visit.act(body, decide)
     return reply(visit.view())
+
+
+def _absentee(visit: Visit, body: Json) -> int:
+    if "seat" not in body:
+        raise Problem("forbidden", "The owner's token has no seat. Name the absent one as `seat`.")
+    require_seat(body["seat"], visit.table.setup.seats)
+    if body["bot"] is None:
+        raise Problem("forbidden", "Only its own token takes a seat back. The owner names a `bot`.")
+    return int(body["seat"])
 
 
 @Route(seats, "POST", f"{GAME}/rematch", Joined, needs="token", refusals=(409, 429))
@@ -88,9 +132,8 @@ def rematch(call: Call, game_id: str) -> Response:
     """Play again with the same players and options. All who ask get the same game."""
     visit = Visit(call, game_id)
     seat = visit.caller.require_seat()
-    visit.idempotency.receipt(
-        call.body(EmptyRequest) | call.query()
-    )  # safe to repeat, with any key
+    body = call.body(EmptyRequest) | call.query()
+    visit.idempotency.receipt(body)  # only checks the key: this is safe to repeat with any
     if not visit.table.finished:
         raise Problem("not_finished", "A rematch can be had once this game is over.")
     next_game = visit.game.next_game or _create_rematch(call, visit)
@@ -105,8 +148,12 @@ def _create_rematch(call: Call, visit: Visit) -> str:
     guards.admit(call)
     table, new_id = visit.table, visit.idempotency.new_id()
     body = asdict(table.setup) | {"deal": 0, "layout": None, "move_seconds": table.move_seconds}
+    body["allow_autoplay"] = table.allow_autoplay
+    others = [n for n, seat in enumerate(table.seats) if seat.token_hash and n != visit.caller.seat]
+    grace = {"awaited": others, "grace_ms": int(1000 * call.settings.absent_seconds)}
+    facts = secret_seed() | (grace if table.move_seconds and others else {})
     players = [replace(seat, autoplay=None) for seat in table.seats]
-    created = game_created(body, players, owner_hash=table.owner_hash, **secret_seed())
+    created = game_created(body, players, owner_hash=table.owner_hash, **facts)
     link = Receipt(keys.game(visit.game.id, "next"), new_id.encode())
     try:
         return commands.create(call.store, new_id, created, link).id

@@ -18,6 +18,7 @@ from service.api.visit import Visit
 from service.games.rules import Event
 from service.store import Store, keys
 from service.store.log import BATCH, EventLog
+from service.table.state import Table
 from service.table.views import Viewer, show_event
 
 stream = Blueprint("stream", __name__)
@@ -39,15 +40,15 @@ def stream_events(call: Call, game_id: str) -> Response:
         source = "Last-Event-ID"
         after = read(ResumeHeaders().load, {source: last_seen})[source]
     require_event(source, after, visit.table.seq)
-    game, heartbeat = visit.table.setup.game, call.settings.heartbeat_seconds
-    frames = _frames(call.store, game_id, game, visit.viewer, after, heartbeat)
+    heartbeat = call.settings.heartbeat_seconds
+    frames = _frames(call.store, game_id, visit.table, visit.viewer, after, heartbeat)
     if visit.table.finished and after == visit.table.seq:
         frames = iter([b"retry: 86400000\n\n"])  # or an EventSource would ask again each second
     return Response(frames, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
 def _frames(
-    store: Store, game_id: str, game: str, viewer: Viewer, after: int, heartbeat: float
+    store: Store, game_id: str, opened_at: Table, viewer: Viewer, after: int, heartbeat: float
 ) -> Iterator[bytes]:
     """Any fault just ends the stream: the client resumes, and is then told what is wrong."""
     yield b"retry: 1000\n: open\n\n"
@@ -57,13 +58,22 @@ def _frames(
             wakeup = subscription.next
             events = wakeup.shared(after, partial(_news, store.log, game_id, after))
             if events:
-                numbered = enumerate(events, after + 1)
-                yield b"".join(_frame(game, seq, event, viewer) for seq, event in numbered)
+                frames = []
+                for seq, event in enumerate(events, after + 1):
+                    frames.append(_frame(opened_at.setup.game, seq, event, viewer))
+                    if _is_last(event, viewer.seat if seq > opened_at.seq else None):
+                        yield b"".join(frames)
+                        return
+                yield b"".join(frames)
                 after += len(events)
-                if events[-1]["type"] == "game_finished":
-                    return
             while len(events) < BATCH and not wakeup.heard.wait(heartbeat):
                 yield b": heartbeat\n\n"
+
+
+def _is_last(event: Event, seat: int | None) -> bool:
+    """One who leaves must not go on to see the cards of whoever takes the seat."""
+    left = event["type"] == "seat_left" and event["seat"] == seat
+    return bool(left or event["type"] == "game_finished")
 
 
 def _news(log: EventLog, game_id: str, after: int) -> list[Event]:

@@ -55,7 +55,7 @@ class Idempotency:
     def repeats(self, earlier: bytes) -> None:
         """Take on the ids and tokens of the request that left this receipt."""
         version, _, rest = earlier.decode().partition(" ")
-        require_known(int(version))
+        require_known(int(version), FORMAT)
         fingerprint, self._nonce = rest.split()
         if fingerprint != self._fingerprint:
             detail = "This Idempotency-Key came with another body before. Use a new key."

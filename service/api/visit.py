@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from service import commands
 from service.api.call import Call
-from service.api.callers import identify
+from service.api.callers import Caller, identify
 from service.api.tokens import Idempotency
 from service.games.rules import Json
 from service.store import keys
@@ -18,15 +18,24 @@ def view_of(game: StoredGame, seat: int | None = None) -> Json:
     return show_view(game.id, game.table, viewer_of(game.table, seat), game.next_game)
 
 
+def ends_wait(table: Table, seat: int | None, after: int | None) -> bool:
+    return table.finished or (seat in table.to_move if after is None else table.seq > after)
+
+
 class Visit:
-    def __init__(self, call: Call, game_id: str) -> None:
+    def __init__(self, call: Call, game_id: str, voids_token: bool = False) -> None:
         self.call, self.log = call, call.store.log
         key = call.header("Idempotency-Key") if call.request.method == "POST" else None
         # A seat has one token, so that gives the key's scope before the game is loaded.
         scope = "" if key is None else f"{call.request.path.rstrip('/')} {call.token_hash()}"
         self.idempotency = Idempotency(key, scope, game_id[0])
         self.game = self.log.load(game_id, self.idempotency.receipt_key)
-        self.caller = identify(call, self.table.owner_hash, self.table.seats)
+        is_void = voids_token and self.game.receipt  # by an earlier try of this very request
+        self.caller = Caller() if is_void else self._identify(self.table)
+
+    def _identify(self, table: Table) -> Caller:
+        """Again for each later table, since a seat that was left may be another's by then."""
+        return identify(self.call, table.owner_hash, table.seats)
 
     @property
     def table(self) -> Table:
@@ -40,15 +49,19 @@ class Visit:
         return view_of(self.game, self.caller.seat)
 
     def act(self, body: Json, decide: Callable[[Draft], object]) -> None:
-        self.game = commands.act(self.call.store, self.game, decide, self.idempotency.receipt(body))
+        def decide_if_seated(draft: Draft) -> None:
+            if draft.table is not self.table:
+                self._identify(draft.table)
+            decide(draft)
+
+        receipt = self.idempotency.receipt(body)
+        self.game = commands.act(self.call.store, self.game, decide_if_seated, receipt)
         if self.game.receipt:
             self.idempotency.repeats(self.game.receipt)
 
     def wait(self, wait: float, after: int | None) -> None:
         def ready(game: StoredGame) -> bool:
-            table = game.table
-            wanted = self.caller.seat in table.to_move if after is None else table.seq > after
-            return wanted or table.finished
+            return ends_wait(game.table, self._identify(game.table).seat, after)
 
         if wait and not ready(self.game):
             game_id, notifier = self.game.id, self.call.store.notifier

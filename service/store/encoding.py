@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import service.games
 import service.table
-from schemas.limits import FORMAT, RULES_VERSION
+from schemas.limits import NEWEST_FORMAT, RULES_VERSION
 from schemas.problems import Problem
 from service.games import RULES
 from service.games.rules import Event
@@ -29,8 +29,7 @@ def _code() -> str:
 CODE = _code()  # a snapshot is trusted only by the code that made it
 
 
-def require_known(version: object, newest: int = FORMAT, what: str = "format") -> None:
-    """When a format 2 comes, `decode_event` is where format 1 gets raised to it."""
+def require_known(version: object, newest: int = NEWEST_FORMAT, what: str = "format") -> None:
     if version not in range(1, newest + 1):
         raise Problem(
             "storage_unavailable",

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from redis import Redis
 from redis.exceptions import ResponseError
 
-from schemas.limits import FORMAT
 from schemas.problems import Problem
 from service.games.rules import Event
 from service.store import keys
@@ -115,7 +114,7 @@ class EventLog:
         append, tag, at = secrets.token_hex(6).encode(), game_id[0], events[-1]["at"]
         own = [keys.game(game_id, part) for part in ("events", "snapshot")]
         used = [*own, receipt.key or own[0], *_INDEX_KEYS[tag], keys.key(tag, "counters")]
-        head: list[Argument] = [game_id, table.seq - len(events), previous, append, FORMAT]
+        head: list[Argument] = [game_id, table.seq - len(events), previous, append, table.format]
         beside: list[Argument] = [_marked_snapshot(table, append), receipt.value, receipt.seconds]
         moves = sum(event["type"] in table.rules.MOVES for event in events)
         due = _due(table, at) if wake else ("", "")
@@ -139,7 +138,9 @@ class EventLog:
 
 
 def _marked_snapshot(table: Table, append: bytes) -> bytes:
-    return f"{CODE} {FORMAT} 0-{table.seq} {append.decode()} ".encode() + encode_snapshot(table)
+    return f"{CODE} {table.format} 0-{table.seq} {append.decode()} ".encode() + encode_snapshot(
+        table
+    )
 
 
 def _due(table: Table, now: int) -> tuple[Argument, Argument]:

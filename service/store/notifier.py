@@ -5,8 +5,10 @@ A wake-up carries no news. It only says to read the store again, so a spare one 
 
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Generator, Hashable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from redis import Redis
@@ -38,10 +40,13 @@ class Subscription:
     def __init__(self) -> None:
         self.next = Wakeup()
         self.listeners = 0
+        self.callbacks: set[Callable[[], None]] = set()
 
     def notify(self) -> None:
         wakeup, self.next = self.next, Wakeup()
         wakeup.heard.set()
+        for callback in list(self.callbacks):
+            callback()
 
 
 class Notifier:
@@ -78,14 +83,26 @@ class Notifier:
         self, channel: str, read: Callable[[], T], ready: Callable[[T], bool], seconds: float
     ) -> T:
         """What `read` gives once it is ready, or when the time is up."""
-        deadline = time.monotonic() + seconds
-        with self.subscribe(channel) as subscription:
-            while True:
-                wakeup, value = subscription.next, read()
-                left = deadline - time.monotonic()
-                if ready(value) or self.closed or left <= 0:
-                    return value
-                wakeup.heard.wait(left)
+        with closing(self.changes([channel], seconds)) as changes:
+            for _ in changes:
+                if ready(value := read()):
+                    break
+        return value
+
+    def changes(self, channels: Collection[str], seconds: float) -> Generator[set[str], None, None]:
+        """The channels to read: all of them, then those that change, and all when time is up."""
+        deadline, inbox = time.monotonic() + seconds, SimpleQueue[str]()
+        with ExitStack() as stack:
+            for channel in channels:
+                callbacks = stack.enter_context(self.subscribe(channel)).callbacks
+                callbacks.add(callback := partial(inbox.put, channel))
+                stack.callback(callbacks.discard, callback)
+            yield set(channels)
+            while not self.closed and (left := deadline - time.monotonic()) > 0:
+                try:
+                    yield {inbox.get(timeout=left), *(inbox.get() for _ in range(inbox.qsize()))}
+                except Empty:
+                    yield set(channels)
 
     def close(self) -> None:
         """Let go of all who wait, as the process is about to stop."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from redis import Redis
 
+from schemas.limits import FORMAT
 from schemas.problems import Problem
 from service.clock import now
 from service.simulation.run import Run
@@ -43,7 +44,7 @@ class Simulations:
         if found[0] is None:
             raise Problem("not_found", "There is no simulation with this id.")
         run = msgspec.json.decode(found[0])
-        require_known(run.get("format"))
+        require_known(run.get("format"), FORMAT)
         return StoredSimulation(msgspec.convert(run, Run), *found[1:])
 
     def create(self, run: Run, room: int, receipt: Receipt = NO_RECEIPT) -> None:

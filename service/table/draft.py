@@ -1,6 +1,7 @@
 """Deciding: what a request may do to a table, and the events that come of it."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Self
 
 from msgspec import to_builtins
@@ -13,6 +14,8 @@ from service.table.state import Seat, Table, begin, evolve
 
 def game_created(body: Json, seats: Sequence[Seat], **facts: object) -> Event:
     """The first event, for a request whose seed is settled."""
+    if not body.get("allow_autoplay", True):
+        facts["allow_autoplay"] = False
     return {
         "type": "game_created",
         "rules": RULES_VERSION,
@@ -56,6 +59,12 @@ class Draft:
         self._add({"type": "seat_taken", "seat": seat, "player": to_builtins(player)})
         self.deal_if_seated()
 
+    def leave(self, seat: int) -> None:
+        self._require_unfinished()
+        if self.table.status != "waiting":
+            raise Problem("already_started", "The cards are dealt, so the seat stays yours.")
+        self._add({"type": "seat_left", "seat": seat})
+
     def start(self, bot: str) -> None:
         self.join(Seat(bot))
         while self.table.open_seats:
@@ -73,19 +82,32 @@ class Draft:
         self._require_unfinished()
         self._add({"type": "autoplay_set", "seat": seat, "bot": bot})
 
-    def move(self, seat: int, move: Move, timed_out: bool = False) -> None:
+    def stand_in(self, seat: int, bot: str, absent_ms: int) -> None:
+        """Give a bot the seat of a human who has owed a move for that long."""
+        self._require_unfinished()
+        if seat not in self.table.to_move or self.table.seats[seat].bot:
+            raise Problem("not_absent", f"No human owes a move at seat {seat}.")
+        wait = ceil((self.table.turn_began_at + absent_ms - (self.now or 0)) / 1000)
+        if wait > 0:
+            detail = f"Seat {seat} has {wait} s more to move before a bot may stand in."
+            raise Problem("not_absent", detail, wait_seconds=wait)
+        self.autoplay(seat, bot)
+
+    def move(self, seat: int, move: Move, timed_out: bool = False, by_hand: bool = False) -> None:
         self._require_turn(seat, move.get("turn"))
         try:
             event = self.table.rules.decide(self.table.state, seat, move)
         except IllegalMove as reason:
             raise Problem("illegal_move", str(reason)) from None
+        if by_hand and self.table.seats[seat].autoplay:
+            event["by_hand"] = True
         self._add(event | {"timed_out": True} if timed_out else event)
         self._follow_up()
 
     def listed_move(self, index: int, move: Move) -> None:
         """A move from a record, where whatever stands in its way makes it illegal."""
         try:
-            self.move(move["seat"], move)
+            self.move(move["seat"], move, by_hand=True)
         except Problem as problem:
             detail = f"Move {index} cannot be made. {problem.detail}"
             errors = {f"moves.{index}": [problem.detail]}

@@ -76,7 +76,9 @@ def first_difference(log: list[Event]) -> str | None:
     try:
         for numbered, expected in zip_longest(stored, played):
             seq, event = numbered or (len(log) + 1, {})
-            facts = {name: event[name] for name in event if name not in ("at", "timed_out")}
+            facts = {
+                name: event[name] for name in event if name not in ("at", "timed_out", "by_hand")
+            }
             if facts != expected:
                 return f"event {seq} is {json.dumps(facts)}, but plays as {json.dumps(expected)}"
     except Problem as problem:

@@ -6,12 +6,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from schemas.limits import FORMAT
 from schemas.players import BOTS, HUMAN, OPEN
 from service.games import RULES
 from service.games.cards import with_seat
 from service.games.rules import Event, Json, Move, Rules, Setup
 
-SEATING_EVENTS = ("game_created", "seat_taken", "autoplay_set")
+SEATING_EVENTS = ("game_created", "seat_taken", "seat_left", "autoplay_set")
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +35,12 @@ class Table(Struct, frozen=True, omit_defaults=True):
     move_seconds: int | None = None
     listed: bool = False
     opening: tuple[Move, ...] = ()  # the moves that a fork starts with, kept until the deal
+    opening_moves: tuple[int, ...] = ()
+    allow_autoplay: bool = True
+    stand_in_moves: tuple[int, ...] = ()
+    awaited: tuple[int, ...] = ()  # the humans who have yet to come to a rematch
+    awaited_until: int = 0
+    format: int = FORMAT  # the oldest that holds this game
     status: str = "waiting"
     seq: int = 1
     turn: int = 1
@@ -69,7 +76,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def deadline(self) -> int | None:
         if self.move_seconds is None or self.to_move == self.bots_to_move:
             return None
-        return self.turn_began_at + 1000 * self.move_seconds
+        grace = self.awaited_until if set(self.awaited) & set(self.to_move) else 0
+        return max(self.turn_began_at, grace) + 1000 * self.move_seconds
 
     def legal_moves(self, seat: int | None) -> list[Move]:
         if seat is None or seat not in self.to_move:
@@ -83,6 +91,7 @@ def begin(created: Event) -> Table:
     setup = Setup(
         game, len(seats), created["seed"], created["deal"], created["options"], created["layout"]
     )
+    movers = [move["seat"] for move in created["opening"]]
     return Table(
         setup,
         seats,
@@ -92,6 +101,12 @@ def begin(created: Event) -> Table:
         move_seconds=created["move_seconds"],
         listed=created["listed"],
         opening=tuple(created["opening"]),
+        opening_moves=tuple(movers.count(seat) for seat in range(len(seats))),
+        allow_autoplay=created.get("allow_autoplay", True),
+        stand_in_moves=(0,) * len(seats),
+        awaited=tuple(created.get("awaited", ())),
+        awaited_until=created.get("at", 0) + created.get("grace_ms", 0),
+        format=FORMAT if created.get("allow_autoplay", True) else 2,
         created_at=created.get("at", 0),
     )
 
@@ -102,6 +117,9 @@ def evolve(table: Table, event: Event) -> Table:
         case "seat_taken":
             seats = with_seat(table.seats, event["seat"], Seat(**event["player"]))
             return replace(table, seq=seq, seats=seats)
+        case "seat_left":
+            seats = with_seat(table.seats, event["seat"], Seat(OPEN))
+            return replace(table, seq=seq, seats=seats, format=2)
         case "autoplay_set":
             seat = replace(table.seats[event["seat"]], autoplay=event["bot"])
             return replace(table, seq=seq, seats=with_seat(table.seats, event["seat"], seat))
@@ -110,9 +128,21 @@ def evolve(table: Table, event: Event) -> Table:
     state, at = rules.evolve(table.state, event), event.get("at", 0)
     if event["type"] == "dealt":
         return replace(table, seq=seq, state=state, status="playing", opening=(), turn_began_at=at)
+    if event["type"] in rules.MOVES:
+        table = _note_mover(table, event)
     if event["type"] in rules.MOVES and len(rules.to_move(table.state)) == 1:
         return replace(table, seq=seq, state=state, turn=table.turn + 1, turn_began_at=at)
     return replace(table, seq=seq, state=state)
+
+
+def _note_mover(table: Table, move: Event) -> Table:
+    seat = move["seat"]
+    if "timed_out" in move or (table.seats[seat].autoplay and "by_hand" not in move):
+        counts = with_seat(table.stand_in_moves, seat, table.stand_in_moves[seat] + 1)
+        table = replace(table, stand_in_moves=counts)
+    if seat in table.awaited:
+        table = replace(table, awaited=tuple(other for other in table.awaited if other != seat))
+    return table
 
 
 def fold(events: Iterable[Event], table: Table | None = None) -> Table:

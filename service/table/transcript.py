@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from schemas.fields import literal
 from schemas.games import GAMES
 from service.games.cards import spell, spell_by_seat
 from service.games.rules import Json
+from service.table.names import shown_names
 from service.table.replay import Replay
 from service.table.state import Table
 
@@ -19,7 +21,7 @@ ENDINGS = {
 
 def transcript(replay: Replay) -> Iterator[str]:
     table = replay.table
-    names = [seat.name or f"Seat {number}" for number, seat in enumerate(table.seats)]
+    names = shown_names([seat.name for seat in table.seats])
     for event in replay.events():
         match event["type"]:
             case "game_created":
@@ -34,8 +36,7 @@ def transcript(replay: Replay) -> Iterator[str]:
 
 def _heading(table: Table, names: Sequence[str]) -> Iterator[str]:
     setup = table.setup
-    seed = json.dumps(setup.seed, ensure_ascii=False)
-    yield f"{GAMES[setup.game].name}, seed {seed}, deal {setup.deal}"
+    yield f"{GAMES[setup.game].name}, seed {literal(setup.seed)}, deal {setup.deal}"
     yield f"Players: {spell_by_seat(names, (f'({seat.kind})' for seat in table.seats))}"
     yield f"Options: {spell_options(setup.options)}\n"
 

@@ -53,6 +53,7 @@ def show_view(game_id: str, table: Table, viewer: Viewer, next_game: str | None 
         "legal_moves": table.legal_moves(viewer.seat),
         "deadline": None if deadline is None else timestamp(deadline),
         "autoplay": [seat.autoplay for seat in table.seats],
+        "stand_in_moves": table.stand_in_moves,
         "next_game": next_game,
     }
 
@@ -73,6 +74,8 @@ def _show_facts(table: Table, open_cards: bool) -> Json:
         "commitment": table.commitment,
         "move_seconds": table.move_seconds,
         "listed": table.listed,
+        "allow_autoplay": table.allow_autoplay,
+        "opening_moves": table.opening_moves,
     }
 
 
@@ -91,12 +94,15 @@ def _show_fields(game: str, event: Event, viewer: Viewer) -> Json:
             return pick(event, "rules") | _show_facts(begin(event), viewer.open_cards)
         case "seat_taken":
             return {"seat": event["seat"], "player": _show_player(Seat(**event["player"]))}
+        case "seat_left":
+            return pick(event, "seat")
         case "autoplay_set":
             return pick(event, "seat", "bot")
         case "game_finished":
             return pick(event, "result")
     shown = RULES[game].show_event(event, viewer.seat)
-    return shown | event if viewer.open_cards else shown
+    facts = {name: value for name, value in event.items() if name != "by_hand"}
+    return shown | facts if viewer.open_cards else shown
 
 
 def moves_in(game: str, events: Iterable[Event]) -> Iterable[Move]:

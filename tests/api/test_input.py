@@ -54,6 +54,40 @@ def test_a_body_as_an_editor_saved_it(api, encoding):
     assert api.post("/v1/replays", body, headers=form).ok == api.post("/v1/replays", WAR).ok
 
 
+@pytest.mark.parametrize(
+    "million",
+    [
+        "1,000,000",
+        "1 000 000",
+        "1\u202f000\u202f000",
+        "1_000_000",
+        "1e6",
+        "0.1E7",
+        "1.000.000",
+        1e6,
+    ],
+)
+def test_a_number_as_people_write_it(api, million):
+    assert api.create(deal=million).view()["deal"] == 10**6
+
+
+@pytest.mark.parametrize(
+    "typed", ["1,5", "1,00", "1,000 000", "1e-1", "1e99", "1.5", "1 0", "0,001"]
+)
+def test_what_is_no_whole_number_is_not_guessed_at(api, typed):
+    api.post("/v1/games", WAR | {"deal": typed}).refused(422, "invalid_request")
+
+
+def test_a_game_by_its_name(api):
+    assert api.create(" 12 days ").view()["game"] == "twelve_days"
+    assert api.get("/v1/rules/12 Days of Christmas").ok["id"] == "twelve_days_of_christmas"
+
+
+@pytest.mark.parametrize("seed", ["1e6", "100.000", "1,000", "007"])
+def test_a_seed_is_never_read_as_a_number(api, seed):
+    assert api.create("war", 2, seed=seed, options={"max_rounds": 1}).play().view()["seed"] == seed
+
+
 def test_a_seed_is_never_trimmed_or_folded(api):
     deals = (
         api.post("/v1/replays", DAYS | {"seed": seed}).ok["state"] for seed in ("a", "A", "a ")
@@ -79,6 +113,9 @@ def test_a_seed_is_never_trimmed_or_folded(api):
         ({"seed": "x" * 257}, "seed", "256"),
         ({"seed": "\ud800"}, "seed", "surrogate"),
         ({"seed": True}, "seed", "text or a whole number"),
+        ({"deal": "100.000"}, "deal", "ambiguous"),
+        ({"players": "2.000"}, "players", "ambiguous"),
+        ({"options": {"face_down": "3.000"}}, "options.face_down", "ambiguous"),
         ({"deal": 7.5}, "deal", "whole number"),
         ({"deal": float("nan")}, "deal", "NaN"),
         ({"deal": 2**53}, "deal", "9,007,199,254,740,991"),

@@ -1,10 +1,17 @@
 """Open seats, the lobby, clocks, autoplay, rematches and forks."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from service import commands
 from service.clock import now
-from tests.client import Game
+from service.store import keys
+from service.table.replay import first_difference
+from tests.api.test_secrecy import streamed
+from tests.client import Game, frames
 from tests.helpers import contents, run_bots
+from tests.servers import until
 from workers.turns import play_turns
 
 KEY = "a-random-key-of-enough-length"
@@ -165,3 +172,122 @@ def test_a_fork(api, store, name):
 def test_a_stream_cannot_resume_from_nowhere(api, last_seen):
     reply = api.create().get("/stream", headers={"Last-Event-ID": last_seen})
     assert "Last-Event-ID" in reply.refused(422, "invalid_request")["errors"]
+
+
+def formats(store, game):
+    return {fields[b"format"] for _, fields in store.redis.xrange(keys.game(game.id, "events"))}
+
+
+def test_a_seat_that_is_left_is_open_again(api, store):
+    game = api.create(players=["human", "open", "open"], listed=True)
+    joined = game.post("/seats", key=KEY).ok
+    game.tokens[1] = joined["token"]
+    game.post("/leave", None, "owner").refused(403, "forbidden")
+    assert formats(store, game) == {b"1"}
+    left = game.post("/leave", None, 1, key=KEY).ok
+    assert (left["players"][1], left["seat"]) == ({"kind": "open", "name": None}, None)
+    assert game.post("/leave", None, 1, key=KEY).ok == left
+    assert game.post("/seats", key=KEY).ok == joined
+    game.get("", 1).refused(401, "unauthorized")
+    game.post("/leave", None, 1).refused(401, "unauthorized")
+    assert (game.events()[-1]["type"], formats(store, game)) == ("seat_left", {b"1", b"2"})
+
+    assert [game.post("/seats").ok["seat"] for _ in range(2)] == [1, 2]
+    game.post("/leave", None, 0).refused(409, "already_started")
+
+
+def test_a_late_request_to_leave_evicts_nobody_else(api, monkeypatch):
+    game, act = api.create(players=["human", "open", "open"]), commands.act
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(commands, "act", act)
+        assert game.post("/leave", None, 0).ok
+        assert game.post("/seats", {"name": "Bo"}).ok["seat"] == 0
+        return act(*arguments)
+
+    monkeypatch.setattr(commands, "act", overtaken)
+    game.post("/leave", None, 0).refused(401, "unauthorized")
+    assert game.view()["players"][0]["name"] == "Bo"
+
+
+def test_one_who_left_does_not_see_the_next_players_cards(api, store):
+    game = api.create("twelve_days", ["human", "random", "open"])
+    stream = api.target.test_client().get(f"{game.path}/stream?token={game.tokens[0]}")
+    with stream, ThreadPoolExecutor() as pool:
+        waiting = pool.submit(game.get, "?wait=20", 0)
+        until(lambda: store.redis.pubsub_channels(f"*{game.id}*"))
+        game.post("/leave", None, 0)
+        game.tokens[0] = game.post("/seats").ok["token"]
+        game.post("/start", None, "owner")
+        waiting.result().refused(401, "unauthorized")
+        assert [e["type"] for e in frames(stream.data.splitlines())] == [
+            "game_created",
+            "seat_left",
+        ]
+    assert "hand" in streamed(game, 0, 5)[-1]
+
+
+def test_the_owner_stands_a_bot_in_for_an_absent_human(api, store, later):
+    game = api.create(players=["human", "human", "random"])
+
+    def stand_in(seat, caller="owner", bot="random"):
+        return game.post("/autoplay", {"seat": seat, "bot": bot}, caller)
+
+    game.post("/moves", game.legal(0), 0)
+    later(119)
+    assert stand_in(1).refused(409, "not_absent")["wait_seconds"] == 1
+    later(120)
+    for seat in (0, 2):
+        stand_in(seat).refused(409, "not_absent")
+    stand_in(3).refused(422, "invalid_request")
+    stand_in(1, caller=0).refused(403, "forbidden")
+    stand_in(1, bot=None).refused(403, "forbidden")
+    game.post("/autoplay", {"bot": "random"}, "owner").refused(403, "forbidden")
+    assert stand_in(1).ok["autoplay"] == [None, "random", None]
+    run_bots(store, game)
+    view = game.post("/autoplay", {"bot": None}, 1).ok
+    assert (view["autoplay"], view["stand_in_moves"]) == ([None] * 3, [0, 2, 0])
+    assert formats(store, game) == {b"1"}
+
+
+def test_only_the_moves_of_bots_and_the_clock_count_as_stood_in(api, store, later):
+    game = api.create(move_seconds=5)
+    game.post("/autoplay", {"bot": "random"}, 0)
+    game.post("/moves", game.legal(0), 0)
+    game.post("/autoplay", {"bot": None}, 0)
+    game.post("/moves", game.legal(1), 1)
+    later(5)
+    play_turns(store, game.id)
+    assert game.play().view()["stand_in_moves"] == [0, 0, 1]
+    assert first_difference(store.log.read(game.id, 0)) is None
+
+
+def test_a_game_without_autoplay(api, store, later):
+    game = api.create("war", 2, allow_autoplay=False, options={"max_rounds": 1})
+    later(999)
+    for caller in (0, "owner"):
+        game.post("/autoplay", {"seat": 0, "bot": "random"}, caller).refused(403, "forbidden")
+    assert formats(store, game) == {b"2"}
+    rematch = game.play().post("/rematch", None, 0).ok
+    assert api.get(f"/v1/games/{rematch['id']}").ok["allow_autoplay"] is False
+    assert game.get("/record").ok["format"] == 1
+
+
+def test_a_rematch_gives_the_others_time_to_come(api, store, later):
+    first = api.create("war", 2, move_seconds=15, options={"max_rounds": 3}).play()
+    game = Game(api, first.created | {"id": first.post("/rematch", None, 0).ok["id"]})
+    later(134)
+    play_turns(store, game.id)
+    assert timed_out(game) == []
+    later(135)
+    play_turns(store, game.id)
+    later(150)
+    play_turns(store, game.id)
+    assert (timed_out(game), formats(store, game)) == ([0, 1, 0, 1], {b"1"})
+
+
+def test_the_terms_are_shown_before_joining(api):
+    record = api.create().play().get("/record").ok
+    moves = record["moves"][:4]
+    view = api.create(**record | {"players": ["open"] * 3, "moves": moves}).view()
+    assert view["opening_moves"] == [sum(m["seat"] == s for m in moves) for s in range(3)]

@@ -31,7 +31,7 @@ def test_a_record_as_any_editor_saved_it(tmp_path, encoding):
     text = json.dumps(RECORD, indent=1, ensure_ascii=False).replace("\n", "\r\n")
     (file := tmp_path / "record.json").write_bytes(text.encode(encoding))
     assert json.loads(cardfold("replay", file, "--json").stdout) == CASE["result"]
-    assert "Éva gives 12" in cardfold("replay", "-", input=file.read_bytes()).stdout
+    assert "Éva (0) gives 12" in cardfold("replay", "-", input=file.read_bytes()).stdout
 
 
 @pytest.mark.parametrize(
@@ -69,8 +69,37 @@ def test_a_layout_from_a_file(tmp_path):
 
 def test_a_record_cut_short_stops_unless_bots_are_named(tmp_path):
     (file := tmp_path / "record.json").write_text(json.dumps(RECORD | {"moves": CASE["moves"][:4]}))
-    assert cardfold("replay", file).stdout.endswith("Unfinished. To move: Éva, Éva\n")
+    assert cardfold("replay", file).stdout.endswith("Unfinished. To move: Éva (1), Éva (2)\n")
     assert "Won by" in cardfold("replay", file, "--players", "random,greedy,random").stdout
+
+
+def test_a_deal_is_picked_from_a_file_of_records(tmp_path):
+    file, flags = tmp_path / "records", ("12 Days", "--players", 3, "--seed", 1)
+    cardfold("simulate", *flags, "--games", 5, "--first-deal", 1, "--jobs", 1, "--records", file)
+    expected = cardfold("replay", *flags, "--deal", 3).stdout
+    assert cardfold("replay", file, "--deal", 3).stdout == expected != ""
+    assert cardfold("replay", "-", "--deal", 3, input="\n" + file.read_text()).stdout == expected
+    assert (
+        "no deal 9. Its records are of deals 1 to 5" in cardfold("replay", file, "--deal", 9).stderr
+    )
+    assert "Pick one with --deal" in cardfold("replay", file).stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ([" ", "\u200b", "\u3164\u200d"], ["Seat 0", "Seat 1", "Seat 2"]),
+        (["Bo", " bo\u200b", "A  b"], ["Bo (0)", "bo (1)", "A b"]),
+        (["É", "E\u0301", "É (0)"], ["É (0)", "E\u0301 (1)", "É (0) (2)"]),
+        ([None, "Seat 0", "\u202eBo\u2066\u2028x"], ["Seat 0 (0)", "Seat 0 (1)", "Bo x"]),
+        (["👩\u200d👧", "می\u200cروم", "Ζωή"], ["👩\u200d👧", "می\u200cروم", "Ζωή"]),
+    ],
+)
+def test_names_are_shown_so_that_they_can_be_told_apart(typed, shown):
+    body = {"game": "twelve_days", "seed": "\x9b2J\u202e", "players": [{"name": n} for n in typed]}
+    printed = cardfold("replay", "-", input=json.dumps(body)).stdout
+    assert printed.endswith(f"To move: {', '.join(shown)}\n")
+    assert 'seed "\\u009b2J\\u202e"' in printed
 
 
 @pytest.mark.parametrize("command", ["", *main.commands])

@@ -32,7 +32,12 @@ def lines(path):
 
 
 def test_the_summary_is_the_same_however_it_is_run(service):
-    for how in (["--jobs", 1], ["--jobs", 3], ["--url", service.url]):
+    for how in (
+        ["--jobs", 1],
+        ["--jobs", 3],
+        ["--url", service.url],
+        ["--url", f"{service.url}/v1/"],
+    ):
         assert simulate(*FLAGS, "--shuffle-seats", *how) == summary_of(
             DAYS | {"shuffle_seats": True}
         )
@@ -106,6 +111,8 @@ def test_a_faulty_bot_stops_the_run(tmp_path, source, parts):
         (["--option", "jokers"], "NAME=VALUE"),
         (["--players", "human,random"], "no human seats"),
         (["--games", "0"], "games: Must be a whole number from 1"),
+        (["--games", "100.000"], "Write either 100 or 100,000"),
+        (["--option", "max_rounds=5.000"], "ambiguous"),
         (["--layout", "missing.json"], "missing.json: No such file"),
         (["--records", "/no/such/folder/file"], "No such file"),
         (["--url", "127.0.0.1:1"], "only without --url"),

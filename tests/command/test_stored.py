@@ -70,12 +70,12 @@ def test_bots_play_on_after_an_import(run, api, store):
 def test_a_bad_line_is_named_and_the_rest_imported(run):
     first, second = GAMES[:2]
     other_seed = first | {"events": [first["events"][0] | {"seed": "other"}]}
-    lines = [first, other_seed, second | {"format": 2}, second | {"events": []}, second]
+    lines = [first, other_seed, second | {"format": 99}, second | {"events": []}, second]
     ran = run("import", input=ndjson(lines) + '{"format": 1, "id')
     assert (ran.exit_code, ran.stdout) == (1, "2 games imported, 0 already here, 4 at fault.\n")
     causes = [
         "line 2: Game",
-        "line 3: This was stored with format 2",
+        "line 3: This was stored with format 99",
         "line 4: The ev",
         "line 6: This",
     ]
@@ -88,11 +88,11 @@ def test_verify_reports_a_game_whose_events_differ(run, store):
     forged = game | {"events": [*events, last | {"result": last["result"] | {"winners": [9]}}]}
     run("import", input=ndjson(forged if other is game else other for other in GAMES))
     newer = next(other["id"] for other in GAMES if other is not game)
-    store.redis.xadd(keys.game(newer, "events"), {"format": 2}, id="0-9999")
+    store.redis.xadd(keys.game(newer, "events"), {"format": 99}, id="0-9999")
     ran = run("verify")
     assert (ran.exit_code, ran.stdout) == (1, "4 games verified, 2 at fault.\n")
     assert f"Game {game['id']}: event {len(game['events'])} is" in ran.stderr
-    assert f"Game {newer}: This was stored with format 2" in ran.stderr
+    assert f"Game {newer}: This was stored with format 99" in ran.stderr
 
 
 def test_a_data_directory_opens_without_a_server(tmp_path):

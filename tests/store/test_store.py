@@ -105,8 +105,8 @@ def test_loading_reads_no_events(store, monkeypatch):
 
 def test_an_event_of_a_newer_format_is_not_read(store):
     create(store)
-    store.redis.xadd(keys.game(ID, "events"), {"format": 2, "packed": "?"}, id="0-3")
-    with pytest.raises(Problem, match="format 2") as refusal:
+    store.redis.xadd(keys.game(ID, "events"), {"format": 99, "packed": "?"}, id="0-3")
+    with pytest.raises(Problem, match="format 99") as refusal:
         store.log.load(ID)
     assert refusal.value.status == 503
 

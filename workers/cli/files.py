@@ -65,15 +65,15 @@ class JsonFile(NamedTuple):
 
 
 def read_json(name: str) -> JsonFile:
-    text = "".join(read_lines(name))
+    return parse_json(name, "".join(read_lines(name)))
+
+
+def parse_json(name: str, text: str) -> JsonFile:
     try:
         return JsonFile(name, text, json.loads(text))
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at") if text.strip() else "The file is empty"
-        hint = " Give one JSON value: one line of a file of records." * (cause == "Extra data")
-        raise Unusable(
-            f"{name}, line {error.lineno}, column {error.colno}: {cause}.{hint}"
-        ) from None
+        raise Unusable(f"{name}, line {error.lineno}, column {error.colno}: {cause}.") from None
     except (RecursionError, ValueError):
         raise Unusable(f"{name}: this JSON nests too deep, or has a huge number.") from None
 

@@ -36,22 +36,23 @@ def replay(
     \b
     Examples:
       cardfold replay record.json
+      cardfold replay records.ndjson --deal 3
       cardfold replay war --players 2 --seed 42 --option pickup=seat_order
       cardfold replay twelve_days --players search,greedy,greedy --seed 42 --deal 7
     """
-    from schemas.fields import fold, quote, suggest
-    from schemas.games import GAMES
+    from schemas.fields import quote, suggest
+    from schemas.games import GAMES, id_of
     from schemas.requests import ReplayRequest
     from service.simulation.summary import seating
     from service.table.replay import Replay
     from service.table.transcript import transcript
     from workers.cli.bodies import request_from
-    from workers.cli.files import read_json
+    from workers.cli.records import read_record
     from workers.local_game import as_seated, autopilot
 
-    if fold(source) not in GAMES and source != "-" and not Path(source).exists():
+    if not id_of(source) and source != "-" and not Path(source).exists():
         raise Unusable(f"{quote(source)} is neither a file nor a game. {suggest(source, GAMES)}")
-    file = None if fold(source) in GAMES else read_json(source)
+    file = None if id_of(source) else read_record(source, deal)
     given = file.value if file else {"game": source}
     if not isinstance(given, dict):
         raise Unusable(f"{source}, line 1: a record must be a JSON object, not {quote(given)}.")

@@ -1,6 +1,5 @@
 """A simulation in the terminal: its progress, and its summary for people."""
 
-import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from schemas.fields import literal
 from schemas.games import GAMES
 from service.games.rules import Json
 from service.table.transcript import spell_options
@@ -31,7 +31,7 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
 def print_report(request: Json, summary: Json, seconds: float) -> None:
     width = None if sys.stdout.isatty() else 200
     console = Console(markup=False, highlight=False, emoji=False, width=width)
-    games, seed = sum(summary["outcomes"].values()), json.dumps(request["seed"], ensure_ascii=False)
+    games, seed = sum(summary["outcomes"].values()), literal(request["seed"])
     name = GAMES[request["game"]].name
     console.print(f"{name}: {games:,} games of seed {seed} in {seconds:.1f} s", style="bold")
     console.print(spell_options(request["options"]))

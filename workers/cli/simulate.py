@@ -63,7 +63,7 @@ def simulate(
 
     body = {
         "game": game,
-        "games": games.replace("_", ""),
+        "games": games,
         "seed": secrets.token_hex(8) if seed is None else seed,
         "first_deal": first_deal,
         "shuffle_seats": shuffle_seats,

@@ -17,7 +17,8 @@ OUTAGE_TRIES = 30  # the simulation outlives a restart of the service, so we do 
 
 
 def simulate(request: Json, url: str, stop: Event, progress: Callable[[int], None]) -> Json:
-    base = (url if "://" in url else f"http://{url}").rstrip("/") + "/v1/simulations"
+    root = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/v1")
+    base = f"{root}/v1/simulations"
     headers = {"Idempotency-Key": secrets.token_hex(16)}
     if key := os.environ.get("CARDFOLD_API_KEY"):
         headers["X-API-Key"] = key

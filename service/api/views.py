@@ -1,0 +1,58 @@
+"""Many games in one request, for a client that plays or lists them all."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+from flask import Blueprint, Response
+
+from schemas.problems import Problem
+from schemas.queries import ViewsQuery
+from schemas.replies import ViewResults
+from schemas.requests import ViewsRequest
+from service.api.call import Call
+from service.api.callers import holder_of
+from service.api.routing import Route, reply
+from service.api.tokens import hash_token
+from service.api.visit import ends_wait, view_of
+from service.games.rules import Json
+from service.store import Store, keys
+
+views = Blueprint("views", __name__)
+
+
+class Looked(NamedTuple):
+    result: Json
+    ends_wait: bool
+
+
+@Route(views, "POST", "/v1/views", ViewResults, body=ViewsRequest, query=ViewsQuery)
+def get_views(call: Call) -> Response:
+    """The views of several games, each with its own token. One game's problem spoils no other."""
+    games, wait = call.body(ViewsRequest)["games"], call.query()["wait"]
+    found = [_look(call.store, game) for game in games]
+    if wait and games and not _any_ends_wait(found):
+        channels = [keys.game(game["id"], "events") for game in games]
+        with closing(call.store.notifier.changes(set(channels), wait)) as changes:
+            for changed in changes:
+                for n in (n for n, channel in enumerate(channels) if channel in changed):
+                    found[n] = _look(call.store, games[n])
+                if _any_ends_wait(found):
+                    break
+    return reply({"results": [looked.result for looked in found]})
+
+
+def _any_ends_wait(found: Iterable[Looked]) -> bool:
+    return any(looked.ends_wait for looked in found)
+
+
+def _look(store: Store, asked: Json) -> Looked:
+    result, token, after = {"id": asked["id"]}, asked["token"], asked["after"]
+    try:
+        game = store.log.load(asked["id"])
+        token_hash = None if token is None else hash_token(token.strip())
+        seat = holder_of(token_hash, game.table.owner_hash, game.table.seats).seat
+    except Problem as problem:
+        return Looked(result | {"view": None, "problem": problem.report()}, True)
+    view = view_of(game, seat) if game.table.seq > (after or 0) else None
+    return Looked(result | {"view": view, "problem": None}, ends_wait(game.table, seat, after))
