@@ -110,11 +110,32 @@ class RedisServer(Process):
 
     def start(self):
         super().start()
-        until(self._listens)
+        until(lambda: listens(self.port))
 
-    def _listens(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Nginx(Process):
+    """In front of `upstream`, with a site written for port 80 and a service on port 8000."""
+
+    def __init__(self, folder, site, upstream):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        site = site.replace("listen 80;", f"listen 127.0.0.1:{self.port};")
+        site = site.replace("http://127.0.0.1:8000", upstream)
+        site = site.replace("/var/log/nginx", str(folder))
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        places = "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds)
+        (folder / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
+            f"http {{ access_log off; {places}\n{site} }}"
+        )
+        command = [program("nginx", "/usr/sbin/nginx"), "-e", "stderr", "-c", folder / "nginx.conf"]
+        super().__init__(command, folder / "nginx.log")
+        until(lambda: listens(self.port))
 
 
 class Web(Process):

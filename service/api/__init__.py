@@ -3,7 +3,6 @@
 from threading import BoundedSemaphore
 
 from flask import Flask
-from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service.api import errors, origins
 from service.api.context import Context
@@ -12,6 +11,7 @@ from service.api.history import history
 from service.api.monitoring import monitoring
 from service.api.observer import Observer
 from service.api.pages import docs, pages
+from service.api.proxies import Forwarded
 from service.api.replays import replays
 from service.api.rules import rules
 from service.api.seats import seats
@@ -43,9 +43,7 @@ def create_app(settings: Settings) -> Flask:
         app.register_blueprint(blueprint)
     app.register_error_handler(Exception, errors.report)
     origins.allow(app, settings.cors_origins)
-    proxies = settings.trusted_proxies
-    inner = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0) if proxies else app.wsgi_app
-    observer = Observer(inner, store.vitals)
+    observer = Observer(Forwarded(app.wsgi_app, settings.trusted_proxies), store.vitals)
     app.wsgi_app = observer  # type: ignore[method-assign]
     long_replays = BoundedSemaphore(settings.max_long_replays)
     app.extensions["cardfold"] = Context(settings, store, observer, long_replays)

@@ -10,6 +10,7 @@ from schemas.base import invalid
 from schemas.pause import let_others_run
 from schemas.problems import Problem
 from service.api.call import Call
+from service.api.proxies import hides_client
 from service.games.rules import Json
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ def limit_rate(call: Call) -> None:
     client, is_local = _client(call.request.remote_addr or "")
     rate = call.settings.rate_limit
     if rate is None:
-        rate = 0 if is_local else DEFAULT_RATE
+        rate = 0 if is_local and not hides_client(call.request) else DEFAULT_RATE
     if rate:
         count, left_ms = call.store.vitals.count_request(client, 60_000)
         if count > rate:

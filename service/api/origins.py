@@ -1,12 +1,15 @@
 """Which pages may call the API from a browser."""
 
+import re
 from collections.abc import Sequence
 
 from flask import Flask, request
 from flask_cors import CORS
 
 from schemas.problems import Problem
+from service.api.proxies import is_proxied
 
+PORT = re.compile(r":\d+$")
 EXPOSED = ["Location", "Retry-After", "X-Request-Id"]
 
 
@@ -20,7 +23,21 @@ def allow(app: Flask, origins: Sequence[str]) -> None:
         origin = request.environ.get("HTTP_ORIGIN")
         if origin is None or request.method not in ("POST", "DELETE") or not request.url_rule:
             return
-        own = origin.lower().partition("://")[2] == request.host.lower()
-        vouched_for = request.headers.get("Sec-Fetch-Site") == "same-origin"  # behind a proxy
-        if not (own or vouched_for or origin.lower() in origins or "*" in origins):
-            raise Problem("forbidden", "This page's origin is not in CARDFOLD_CORS_ORIGINS.")
+        if not (origin.lower() in origins or "*" in origins or _is_own(origin.lower())):
+            raise Problem(
+                "forbidden",
+                "This page's origin is neither the request's Host, which a proxy must pass on, "
+                "nor in CARDFOLD_CORS_ORIGINS.",
+            )
+
+
+def _is_own(origin: str) -> bool:
+    """A stranger's page cannot make a browser send any of these headers unasked."""
+    site = request.headers.get("Sec-Fetch-Site")  # only sent over HTTPS, or to localhost
+    forwarded = request.headers.get("X-Forwarded-Host", "").partition(",")[0].strip()
+    host, own = origin.partition("://")[2], {request.host.lower(), forwarded.lower()} - {""}
+    if site == "same-origin" or host in own:
+        return True
+    # nginx's $host, which Debian's proxy_params sends, has lost its port.
+    port_is_lost = is_proxied(request.environ) and not site and not PORT.search(forwarded)
+    return port_is_lost and PORT.sub("", host) in own

@@ -2,8 +2,8 @@
 
 from importlib.resources import files
 
-from flask import Blueprint, Response, send_from_directory
-from flask_swagger_ui import get_swaggerui_blueprint
+from flask import Blueprint, Response, render_template, request, send_from_directory
+from jinja2.utils import htmlsafe_json_dumps
 
 from service.api.openapi import document
 from service.api.routing import reply
@@ -13,13 +13,16 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+SWAGGER_UI = {
+    "dom_id": "#swagger-ui",
+    "layout": "BaseLayout",
+    "deepLinking": True,
+    "validatorUrl": None,
+}
 
 pages = Blueprint("pages", __name__)
-docs = get_swaggerui_blueprint(
-    "/docs",
-    "/openapi.json",
-    {"app_name": "cardfold API", "layout": "BaseLayout", "validatorUrl": None},
-)
+# The package's own blueprint fixes its addresses at the start, and so knows no sub-path.
+docs = Blueprint("docs", "flask_swagger_ui", "dist", "/docs", template_folder="templates")
 
 
 @pages.get("/")
@@ -33,4 +36,18 @@ def page(name: str = "index.html") -> Response:
 
 @pages.get("/openapi.json")
 def openapi() -> Response:
-    return reply(document())
+    root = request.script_root
+    return reply(document() | ({"servers": [{"url": root}]} if root else {}))
+
+
+@docs.get("/docs/")
+@docs.get("/docs/index.html")
+def swagger_ui() -> str:
+    root = request.script_root
+    config = SWAGGER_UI | {"url": f"{root}/openapi.json"}
+    return render_template(
+        "index.template.html",
+        app_name="cardfold API",
+        base_url=f"{root}/docs",
+        config_json=htmlsafe_json_dumps(config),
+    )

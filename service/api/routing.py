@@ -46,6 +46,8 @@ ROUTES: list[tuple[Route, Handler]] = []
 
 
 def reply(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    if headers and "Location" in headers:  # a proxy may serve us under a sub-path
+        headers = {**headers, "Location": request.script_root + headers["Location"]}
     return Response(encode(value) + b"\n", status, headers, content_type="application/json")
 
 
