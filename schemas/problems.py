@@ -24,6 +24,7 @@ KINDS = {
     "result_mismatch": (422, "The result does not match"),
     "rate_limited": (429, "Too many requests"),
     "internal_error": (500, "Internal error"),
+    "damaged": (500, "Damaged in storage"),
     "storage_unavailable": (503, "Storage unavailable"),
     "storage_full": (503, "Storage full"),
 }

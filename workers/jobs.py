@@ -27,7 +27,7 @@ def _contained(what: str) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        if problem.code != "not_found":  # deleted meanwhile
+        if problem.code not in ("not_found", "damaged"):  # deleted meanwhile, or logged already
             log.warning("%s has to wait: %s", what, problem)
     except RedisError as error:
         log.warning("%s has to wait: Redis failed with %s", what, type(error).__name__)

@@ -13,11 +13,12 @@ from schemas.requests import GameRequest, as_first_released
 from service import commands
 from service.api import guards
 from service.api.call import Call
-from service.api.callers import require_api_key
+from service.api.callers import identify, require_api_key
 from service.api.routing import Route, no_content, reply
 from service.api.tokens import Idempotency, hash_token
 from service.api.visit import Visit, view_of
 from service.games.rules import Event, Json
+from service.store.damage import Damaged
 from service.store.log import Repeated
 from service.table.draft import game_created
 from service.table.replay import Replay
@@ -111,8 +112,16 @@ def make_move(call: Call, game_id: str) -> Response:
 @Route(games, "DELETE", GAME, status=204, needs="token")
 def delete_game(call: Call, game_id: str) -> Response:
     """Remove a game whole. Only its owner may."""
-    visit = Visit(call, game_id)
-    visit.caller.require_owner()
-    call.query()
-    call.store.log.delete(visit.game)
+    try:
+        visit = Visit(call, game_id)
+    except Damaged:
+        if not (table := call.store.log.salvage(game_id)):
+            raise
+        identify(call, table.owner_hash, table.seats).require_owner()
+        call.query()
+        call.store.log.delete_remains(game_id)
+    else:
+        visit.caller.require_owner()
+        call.query()
+        call.store.log.delete(visit.game)
     return no_content()

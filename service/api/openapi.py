@@ -114,7 +114,7 @@ def _success(route: Route) -> Json:
 
 def _refusals(route: Route) -> list[int]:
     statuses = {400, 422, 503, *route.refusals}
-    statuses |= {404} if "<" in route.path else set()
+    statuses |= {404, 500} if "<" in route.path else set()
     statuses |= {401} if route.needs else set()
     statuses |= {429} if route.needs == "key" else set()
     statuses |= {403, 413} if route.method != "GET" else set()

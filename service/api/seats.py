@@ -33,7 +33,7 @@ def list_games(call: Call) -> Response:
     ids, following = call.store.indexes.lobby(**call.query())
     found = []
     for game_id in ids:
-        with suppress(Problem):  # deleted meanwhile, or of a newer format
+        with suppress(Problem):  # deleted meanwhile, damaged, or of a newer format
             found.append(call.store.log.load(game_id))
     return reply({"games": [view_of(g) for g in found if g.table.open_seats], "next": following})
 

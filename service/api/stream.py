@@ -40,6 +40,8 @@ def stream_events(call: Call, game_id: str) -> Response:
         source = "Last-Event-ID"
         after = read(ResumeHeaders().load, {source: last_seen})[source]
     require_event(source, after, visit.table.seq)
+    if after < visit.table.seq:
+        visit.log.read(game_id, after)  # damage is told now, while there can still be a status
     heartbeat = call.settings.heartbeat_seconds
     frames = _frames(call.store, game_id, visit.table, visit.viewer, after, heartbeat)
     if visit.table.finished and after == visit.table.seq:

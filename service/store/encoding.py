@@ -40,8 +40,7 @@ def require_known(version: object, newest: int = NEWEST_FORMAT, what: str = "for
 
 
 def decode_event(fields: dict[bytes, bytes]) -> Event:
-    version = fields.get(b"format", b"unknown")
-    require_known(int(version) if version.isdigit() else version.decode(errors="replace"))
+    require_known(int(fields[b"format"]))
     event = _EVENT.decode(fields[b"event"])
     if event["type"] == "game_created":
         require_known(event["rules"], RULES_VERSION, "rules version")

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from redis import Redis
@@ -12,6 +12,7 @@ from redis.exceptions import ResponseError
 from schemas.problems import Problem
 from service.games.rules import Event
 from service.store import keys
+from service.store.damage import MISSHAPEN, damaged
 from service.store.encoding import (
     CODE,
     decode_event,
@@ -69,31 +70,55 @@ class EventLog:
         found = None
         if ID.fullmatch(game_id):
             own = [keys.game(game_id, part) for part in ("events", "snapshot", "next")]
-            found = self.scripts.run("load", [*own, receipt_key or own[0]], [CODE])
+            with _known_type():
+                found = self.scripts.run("load", [*own, receipt_key or own[0]], [CODE])
         if not found:
             raise _no_such_game()
         entry, append, snapshot, next_game, receipt = found
         table = decode_snapshot(snapshot) if snapshot else None
-        table = table or self._fold(game_id, int(entry[2:]), append)
+        table = table or self._rebuild(game_id, entry, append)
         return StoredGame(game_id, table, append, next_game and next_game.decode(), receipt)
 
-    def _fold(self, game_id: str, seq: int, append: bytes) -> Table:
-        table = fold(self.events(game_id, seq))
+    def _rebuild(self, game_id: str, last_entry: bytes, append: bytes) -> Table:
+        last: Any = self.redis.xrange(keys.game(game_id, "events"), last_entry, last_entry)
+        for _, fields in last:  # first, as a newer format may number its entries otherwise
+            with suppress(*MISSHAPEN):
+                decode_event(fields)
+        seq = int(last_entry.partition(b"-")[2])
+        table = _fold(game_id, self.events(game_id, seq))
+        self._require_whole(game_id)
         own = [keys.game(game_id, part) for part in ("events", "snapshot")]
         with suppress(ResponseError):  # a full Redis can do without the shortcut
             self.scripts.run("keep_snapshot", own, [f"0-{seq}", _marked_snapshot(table, append)])
         return table
 
+    def _require_whole(self, game_id: str) -> None:
+        """Entries lost from the end leave no gap, but the stream remembers its highest id."""
+        with suppress(ResponseError):  # deleted meanwhile
+            stream: Any = self.redis.xinfo_stream(keys.game(game_id, "events"))
+            if stream["last-generated-id"] != b"0-%d" % stream["length"]:
+                raise damaged("Game", game_id, f"event {stream['length'] + 1} is missing")
+
     def read(self, game_id: str, after: int, limit: int = BATCH) -> list[Event]:
+        """The events that follow number `after`, without a gap. Raises Damaged."""
         entries: Any = self.redis.xrange(keys.game(game_id, "events"), f"0-{after + 1}", "+", limit)
-        return [decode_event(fields) for _, fields in entries]
+        return [_event(game_id, seq, *entry) for seq, entry in enumerate(entries, after + 1)]
 
     def events(self, game_id: str, until: int, after: int = 0) -> Iterator[Event]:
         while after < until:
             if not (batch := self.read(game_id, after, min(BATCH, until - after))):
+                if self.exists(game_id):
+                    raise damaged("Game", game_id, f"event {after + 1} is missing")
                 raise _no_such_game()
             yield from batch
             after += len(batch)
+
+    def salvage(self, game_id: str) -> Table | None:
+        """Some table of a damaged game, which tells who owns it."""
+        marked: Any = self.redis.get(keys.game(game_id, "snapshot")) or b""
+        with suppress(Problem):
+            return _fold(game_id, self.events(game_id, 1))
+        return decode_snapshot(marked.split(b" ", 4)[-1])
 
     def exists(self, game_id: str) -> bool:
         return bool(self.redis.exists(keys.game(game_id, "events")))
@@ -129,12 +154,48 @@ class EventLog:
         return append
 
     def delete(self, game: StoredGame, idle_since: int | str = "") -> None:
-        own = [keys.game(game.id, part) for part in ("events", "snapshot", "next")]
-        arguments = [game.id, lobby_entry(game.id, game.table), idle_since]
-        self.scripts.commit("delete", [*own, *_INDEX_KEYS[game.id[0]]], arguments)
+        self._delete(game.id, lobby_entry(game.id, game.table), idle_since)
+
+    def delete_remains(self, game_id: str, idle_since: int | str = "") -> None:
+        """Delete whatever is left of a game that cannot be loaded."""
+        listed = self.redis.zscan_iter(keys.key(game_id[0], "lobby"), f"*-{game_id}", 1_000)
+        self._delete(game_id, next((entry for entry, _ in listed), ""), idle_since)
+
+    def _delete(self, game_id: str, listed_as: str | bytes, idle_since: int | str) -> None:
+        own = [keys.game(game_id, part) for part in ("events", "snapshot", "next")]
+        used = [*own, *_INDEX_KEYS[game_id[0]]]
+        self.scripts.commit("delete", used, [game_id, listed_as, idle_since])
 
     def link(self, game_id: str, next_game: str) -> None:
         self.redis.set(keys.game(game_id, "next"), next_game, nx=True)
+
+
+def _event(game_id: str, seq: int, entry: bytes, fields: dict[bytes, bytes]) -> Event:
+    if entry != b"0-%d" % seq:
+        raise damaged("Game", game_id, f"event {seq} is missing")
+    try:
+        return decode_event(fields)
+    except MISSHAPEN:
+        raise damaged("Game", game_id, f"event {seq} cannot be read") from None
+
+
+def _fold(game_id: str, events: Iterator[Event]) -> Table:
+    with suppress(*MISSHAPEN, StopIteration):
+        table = fold(events)
+        if decode_snapshot(encode_snapshot(table)):  # which checks the type of every value
+            return table
+    raise damaged("Game", game_id, "its events do not fit together")
+
+
+@contextmanager
+def _known_type() -> Iterator[None]:
+    try:
+        yield
+    except ResponseError as error:
+        if "WRONGTYPE" not in str(error):
+            raise
+        detail = "This game is stored in a form that this release of cardfold does not know."
+        raise Problem("storage_unavailable", detail, retry_after=60) from None
 
 
 def _marked_snapshot(table: Table, append: bytes) -> bytes:

@@ -13,6 +13,7 @@ from service.clock import now
 from service.simulation.run import Run
 from service.simulation.tally import Tally
 from service.store import keys
+from service.store.damage import MISSHAPEN, damaged
 from service.store.encoding import require_known
 from service.store.log import ID, NO_RECEIPT, Receipt, Repeated
 from service.store.script import Argument, Scripts
@@ -30,7 +31,10 @@ class StoredSimulation(NamedTuple):
     encoded_tally: bytes | None
 
     def tally(self) -> Tally:
-        return msgspec.json.decode(self.encoded_tally or b"{}", type=Tally)
+        try:
+            return msgspec.json.decode(self.encoded_tally or b"{}", type=Tally)
+        except MISSHAPEN:
+            raise damaged("Simulation", self.run.id, "its tally cannot be read") from None
 
 
 class Simulations:
@@ -43,9 +47,7 @@ class Simulations:
             found = self.redis.hmget(keys.simulation(simulation_id), ["run", "version", "tally"])
         if found[0] is None:
             raise Problem("not_found", "There is no simulation with this id.")
-        run = msgspec.json.decode(found[0])
-        require_known(run.get("format"), FORMAT)
-        return StoredSimulation(msgspec.convert(run, Run), *found[1:])
+        return StoredSimulation(_decode_run(simulation_id, found[0]), *found[1:])
 
     def create(self, run: Run, room: int, receipt: Receipt = NO_RECEIPT) -> None:
         reply = self._save(run, b"", None, 0, room, receipt)
@@ -100,6 +102,15 @@ class Simulations:
 
     def ended(self, until: int) -> list[str]:
         return _ids(self.redis.zrangebyscore(ENDED, 0, until))
+
+
+def _decode_run(simulation_id: str, encoded: bytes) -> Run:
+    try:
+        run = msgspec.json.decode(encoded)
+        require_known(run["format"], FORMAT)
+        return msgspec.convert(run, Run)
+    except MISSHAPEN:
+        raise damaged("Simulation", simulation_id, "it cannot be read") from None
 
 
 def _ids(members: Any) -> list[str]:

@@ -181,4 +181,4 @@ def test_one_bad_game_holds_up_no_other_in_its_job(store, monkeypatch, caplog):
     monkeypatch.setattr(jobs, "store", lambda: store)
     jobs.play_turns(bad, "0" * 32, good)
     assert store.log.load(good).table.to_move == [0]
-    assert caplog.messages == [f"Game {bad} failed"]
+    assert caplog.messages == [f"Game {bad} is damaged: event 3 cannot be read."]

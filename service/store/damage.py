@@ -1,0 +1,20 @@
+"""What is stored can be damaged: by a bad disk, a restore, or a slip in redis-cli."""
+
+import logging
+
+from schemas.problems import Problem
+
+# What decoding, or folding, raises for data of the wrong shape.
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+log = logging.getLogger(__name__)
+
+
+class Damaged(Problem):
+    """It harms only itself: whoever goes through many games or simulations passes it by."""
+
+
+def damaged(kind: str, its_id: str, fault: str) -> Damaged:
+    """Also names it in the log. `fault` never quotes the data, which may hold a seed."""
+    detail = f"{kind} {its_id} is damaged: {fault}."
+    log.error("%s", detail, extra={"facts": {"id": its_id}})
+    return Damaged("damaged", detail)
