@@ -70,7 +70,7 @@ def service(bots: int = 0, simulations: int = 0) -> Iterator[Service]:
     with ExitStack() as stack:
         enter, port = stack.enter_context, free_port()
         folder = Path(enter(tempfile.TemporaryDirectory(dir=".", prefix=".bench-")))  # on a disk
-        url = enter(private_redis(folder)).url
+        url = enter(private_redis(folder, memory=0)).url
         queues = ["bots"] * bots + ["simulations"] * simulations
         commands = [("web", "--port", port, "--workers", 1), *(("worker", q) for q in queues)]
         web, *workers = (enter(running(python("workers.cli", *c), folder, url)) for c in commands)

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
@@ -19,6 +21,8 @@ PREFIX = "CARDFOLD_"
 class Settings:
     redis_url: str | None = None
     redis_connections: int = 8
+    redis_memory: int | None = None
+    redis_dir: str | None = None
     wait_replicas: int = 0
     api_key: str | None = None
     cors_origins: tuple[str, ...] = ()
@@ -44,12 +48,28 @@ class Origins(fields.Field[tuple[str, ...]]):
         return origins
 
 
+class Size(fields.Field[int]):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        if found := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([kmgt])i?)?b?", value.lower()):
+            size = int(float(found[1]) * (1 << 10 * " kmgt".index(found[2] or " ")))
+            if size == 0 or 2**22 <= size < 2**60:
+                return size
+        raise ValidationError("Must be a size like 512mb or 2gb, at least 4mb, or 0 for no limit.")
+
+
+def _is_directory(path: str) -> None:
+    if not Path(path).is_dir():
+        raise ValidationError(f"There is no directory {path}.")
+
+
 def _positive() -> fields.Float:
     return fields.Float(validate=validate.Range(0, 100_000, min_inclusive=False))
 
 
 class Environment(Schema):
     redis_connections = Integer(2, 1_000)
+    redis_memory = Size()
+    redis_dir = fields.String(validate=_is_directory)
     wait_replicas = Integer(0, 100)
     api_key = fields.String()
     cors_origins = Origins()

@@ -8,7 +8,7 @@ from service.api import create_app
 from service.settings import Settings
 from service.store import Store
 from tests.client import Api
-from tests.servers import Process, RedisServer, free_port, program, serving, until
+from tests.servers import Process, RedisServer, program, serving, until
 from workers import kernels
 from workers.launch.process import python
 
@@ -48,10 +48,10 @@ def real_redis(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def fake_redis(tmp_path_factory):
-    port, log = free_port(), tmp_path_factory.mktemp("fake") / "log"
-    with Process(python("workers.launch.fake_redis", port), log):
-        until(Redis(port=port, retry=None).ping)
-        yield f"redis://127.0.0.1:{port}"
+    socket = tmp_path_factory.mktemp("fake") / "sock"
+    with Process(python("workers.launch.fake_redis", socket), socket.with_name("log")):
+        until(Redis(unix_socket_path=str(socket), retry=None).ping)
+        yield f"unix://{socket}"
 
 
 @pytest.fixture

@@ -163,11 +163,11 @@ def worker(folder, redis_url, queue, **settings):
 
 
 @contextmanager
-def serving(folder, *flags, command=CARDFOLD, **settings):
+def serving(folder, *flags, command=CARDFOLD, within=(), **settings):
     """`cardfold serve`, ready, with its address as `url`."""
     log = folder / "serve.log"
     log.unlink(missing_ok=True)
-    words = [command, "serve", "--port", 0, "--data-dir", folder / "data", *flags]
+    words = [*within, command, "serve", "--port", 0, "--data-dir", folder / "data", *flags]
     with Process(words, log, **settings) as process:
         process.url = until(lambda: re.search(r"ready at (\S+)", log.read_text()), 60)[1]
         yield process

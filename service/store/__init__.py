@@ -29,7 +29,7 @@ class Store:
         self.log = EventLog(self.redis, self.scripts)
         self.indexes = Indexes(self.redis, self.scripts)
         self.simulations = Simulations(self.redis, self.scripts)
-        self.vitals = Vitals(self.redis, self.scripts)
+        self.vitals = Vitals(self.redis, self.scripts, settings.redis_dir)
         self.jobs = Jobs(self.redis)
         self.notifier = Notifier(connect(self.url, connections=1, resend=False))
 

@@ -1,5 +1,6 @@
 """What the service knows of itself: workers, memory, durability and counts."""
 
+import shutil
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -14,11 +15,12 @@ from service.store.script import Scripts
 
 WORKER_SILENCE_MS = 4_000  # RQ would go on counting a killed worker for minutes
 NEARLY_FULL = 0.9  # the rest is kept for the games under way
+DISK_RESERVE = 64 * 2**20  # bytes, likewise
 
 
 class Vitals:
-    def __init__(self, redis: Redis, scripts: Scripts) -> None:
-        self.redis, self.scripts = redis, scripts
+    def __init__(self, redis: Redis, scripts: Scripts, redis_dir: str | None) -> None:
+        self.redis, self.scripts, self.redis_dir = redis, scripts, redis_dir
 
     def worker_is_here(self, queue: str, name: str) -> None:
         with self.redis.pipeline(transaction=False) as pipeline:
@@ -35,7 +37,14 @@ class Vitals:
     def nearly_full(self) -> bool:
         memory = self._ask("info", "memory")
         used = memory.get("used_memory", 0) - memory.get("mem_not_counted_for_evict", 0)
-        return bool(0 < memory.get("maxmemory", 0) * NEARLY_FULL < used)
+        return bool(0 < memory.get("maxmemory", 0) * NEARLY_FULL < used) or self._disk_is_low(used)
+
+    def _disk_is_low(self, used_memory: int) -> bool:
+        if not self.redis_dir:
+            return False
+        disk = shutil.disk_usage(self.redis_dir)
+        for_rewrite = used_memory // 2  # Redis writes its files anew beside the old, compressed
+        return disk.free < min(disk.total // 10, DISK_RESERVE) + for_rewrite
 
     def durable(self) -> bool:
         config = self._ask("config_get", "append*")

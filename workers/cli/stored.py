@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from schemas.problems import Problem, Unusable
 from workers.cli import options
@@ -17,29 +18,43 @@ if TYPE_CHECKING:
 
 @contextmanager
 def _store(data_dir: Path, create: bool = False) -> Iterator["Store"]:
-    """If the data directory's Redis is not running, it runs for as long as the command."""
     from dataclasses import replace
 
     from redis import RedisError
 
     from service.settings import from_environment
     from service.store import Store
-    from workers.launch.private_redis import private_redis, running_url, server_program
 
     settings = from_environment()
-    url = settings.redis_url or running_url(data_dir)
-    if not url and not (create or data_dir.is_dir()):
-        raise Unusable(f"There is no store in {data_dir}. Set REDIS_URL, or give --data-dir.")
-    if not url and not server_program():
-        raise Unusable(f"Opening {data_dir} takes a redis-server on the PATH. Or set REDIS_URL.")
     with ExitStack() as stack:
-        url = url or stack.enter_context(private_redis(data_dir)).url
+        url = settings.redis_url or stack.enter_context(_redis_of(data_dir, create))
+        source = click.get_current_context().get_parameter_source("data_dir")
+        if settings.redis_url and source is ParameterSource.COMMANDLINE:
+            click.echo("Warning: REDIS_URL is set, so --data-dir is not used.", err=True)
         store = Store(replace(settings, redis_url=url))
         store.require_answer()
         try:
             yield store
         except RedisError as error:
             raise Unusable(f"Redis failed: {error}") from None
+
+
+@contextmanager
+def _redis_of(path: Path, create: bool) -> Iterator[str]:
+    """Its URL. If the data directory's Redis is not running, it runs for as long as the command."""
+    from workers.launch.data_dir import DataDir
+    from workers.launch.private_redis import private_redis, running_url, server_program
+
+    data_dir = DataDir(path)
+    if url := running_url(data_dir):
+        yield url
+    elif not (create or data_dir.has_store()):
+        raise Unusable(f"There is no store in {path}. Set REDIS_URL, or give --data-dir.")
+    elif not server_program():
+        raise Unusable(f"Opening {path} takes a redis-server on the PATH. Or set REDIS_URL.")
+    else:
+        with private_redis(path, memory=0) as redis:
+            yield redis.url
 
 
 class Faults:

@@ -30,8 +30,10 @@ class Process:
         command: Sequence[str],
         environment: Mapping[str, str] | None = None,
         files: Sequence[int] = (),
+        umask: int = -1,
     ) -> None:
         self.name, self.command, self.environment, self.files = name, command, environment, files
+        self.umask = umask
         self._start()
 
     def _start(self) -> None:
@@ -41,6 +43,7 @@ class Process:
             env=self.environment,
             stdin=subprocess.DEVNULL,
             pass_fds=self.files,
+            umask=self.umask,
             process_group=0,  # Ctrl-C reaches the parent alone, which stops its children in order
             preexec_fn=_die_with_parent,
         )

@@ -30,16 +30,17 @@ def serve(host: str, port: int, data_dir: Path, web: int, bots: int, simulations
         signal.signal(name, lambda number, _: signals.append(number))
     with ExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
-        url, stores = settings.redis_url, []
+        url, stores, environment = settings.redis_url, [], dict(os.environ)
         if not url:
-            url, redis = stack.enter_context(private_redis(data_dir))
-            stores.append(redis)
+            redis = stack.enter_context(private_redis(data_dir, settings.redis_memory))
+            url, stores = redis.url, [redis]
+            environment |= {"REDIS_URL": url, "CARDFOLD_REDIS_DIR": f"{redis.data_dir.path}/"}
         Store(replace(settings, redis_url=url)).require_answer()
 
         processes: list[Process] = []
         stack.callback(stop, processes)
         stack.callback(listener.close)
-        environment, socket = os.environ | {"REDIS_URL": url}, listener.fileno()
+        socket = listener.fileno()
         command = python("workers.cli", "web", "--fd", socket, "--workers", web)
         processes.append(Process("The web server", command, environment, [socket]))
         for queue in ["bots"] * bots + ["simulations"] * simulations:
@@ -48,7 +49,9 @@ def serve(host: str, port: int, data_dir: Path, web: int, bots: int, simulations
 
         ready = False
         while not signals:
-            for process in (*stores, *processes):
+            for store in stores:
+                store.keep_running()
+            for process in processes:
                 process.keep_running()
             if not ready and (ready := _workers_at(address(listener)) >= bots + simulations):
                 print(WELCOME.format(address(listener)), flush=True)
