@@ -1,17 +1,22 @@
 """Games as lines of JSON, whole: every event with its secrets, and the hashes of the tokens."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated
 
 import msgspec
 
 from schemas.limits import RULES_VERSION
-from schemas.problems import Unusable
+from schemas.problems import Problem, Unusable
 from service.games import RULES
 from service.games.rules import Event
 from service.store import Store
+from service.store.damage import MISSHAPEN, damaged
 from service.store.encoding import decode_snapshot, encode_snapshot, require_known
 from service.store.log import BATCH, ID, StreamMoved
 from service.table.state import Table, fold
+
+Moment = Annotated[int, msgspec.Meta(ge=0, lt=253_402_300_800_000)]  # before the year 10000
 
 
 class Archived(msgspec.Struct):
@@ -21,31 +26,54 @@ class Archived(msgspec.Struct):
     events: list[Event]
 
 
-def export_game(store: Store, game_id: str) -> bytes:
-    game = store.log.load(game_id)
+def stored_game(store: Store, game_id: str) -> Archived:
+    try:
+        game = store.log.load(game_id)
+    except Problem as problem:
+        if problem.code == "not_found" and store.log.exists(game_id):
+            raise damaged("Game", game_id, "all its events are missing") from None
+        raise
     events = list(store.log.events(game_id, game.table.seq))
-    return msgspec.json.encode(Archived(game.table.format, game_id, game.next_game, events)) + b"\n"
+    return Archived(game.table.format, game_id, game.next_game, events)
 
 
-def read_game(line: str) -> Archived:
+def export_game(store: Store, game_id: str) -> bytes:
+    archived = stored_game(store, game_id)
+    _require_sound(archived)  # now, and not on the day when the backup is needed
+    return msgspec.json.encode(archived) + b"\n"
+
+
+def read_game(text: str) -> Archived:
     """Raises Unusable, or the Problem of a newer format, unless the game can be stored."""
     try:
-        fields = msgspec.json.decode(line, type=dict)
+        fields = msgspec.json.decode(text, type=dict)
         if isinstance(fields.get("format"), int):  # first, as a newer format may have other fields
             require_known(fields["format"])
         game = msgspec.convert(fields, Archived)
     except msgspec.DecodeError as error:
         raise Unusable(f"This is no exported game. {error}") from None
+    except RecursionError:
+        raise Unusable("This is no exported game. It nests too deep.") from None
+    _require_sound(game)
+    return game
+
+
+def _require_sound(game: Archived) -> None:
     if not all(ID.fullmatch(game_id) for game_id in (game.id, game.next_game or game.id)):
         raise Unusable("A game's id must be 32 hex digits.")
-    try:
-        require_known(game.events[0]["rules"], RULES_VERSION, "rules version")
-        msgspec.convert([event["at"] for event in game.events], list[int])
-        if not decode_snapshot(encode_snapshot(fold(game.events))):
-            raise TypeError("a value has the wrong type")
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise Unusable(f"The events of game {game.id} do not fit together: {error!r}") from None
-    return game
+    table, fault = None, "the first is missing"
+    with suppress(*MISSHAPEN):
+        for seq, event in enumerate(game.events, 1):
+            fault = f"event {seq} is misshapen, or cannot follow those before it"
+            if not table:
+                require_known(event["rules"], RULES_VERSION, "rules version")
+            msgspec.convert(event["at"], Moment)
+            table = fold([event], table)
+        if table:
+            fault = "one of them has a value of the wrong kind"
+            if decode_snapshot(encode_snapshot(table)):
+                return
+    raise Unusable(f"The events of game {game.id} do not fit together: {fault}.")
 
 
 def import_game(store: Store, game: Archived) -> bool:

@@ -46,7 +46,9 @@ def limit_of(url):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["short", "long name" * 15], ids=["short", "too long for a socket"])
+@pytest.mark.parametrize(
+    "name", ["short", "long name" * 15], ids=["short", "too long for a socket"]
+)
 def test_a_copy_of_a_data_directory_is_a_store_of_its_own(tmp_path, name):
     (folder := tmp_path / name).mkdir()
     with serving(folder, *WEB_ONLY) as killed:

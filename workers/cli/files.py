@@ -1,14 +1,15 @@
 """Users' files: read however their editor saved them, and never left half written."""
 
+import codecs
 import io
 import json
 import os
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 import click
 
@@ -16,18 +17,32 @@ from schemas.fields import SURROGATE
 from schemas.problems import Problem, Unusable
 
 GAP = re.compile(r"[\s,:]*")
+COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"BZh")
+
+codecs.register_error("cardfold.mark", lambda error: ("\udcff", cast(Any, error).end))
+
+
+def marked_lines(name: str) -> Iterator[str]:
+    """Of a file, or with `-` standard input, in UTF-8, -16 or -32, with any line ends.
+
+    Bytes that are not text are marked, for `require_text` to find.
+    """
+    with click.open_file(name, "rb") as raw:
+        buffered = io.BufferedReader(raw)  # type: ignore[type-var]
+        if (start := buffered.peek(4)[:4]).startswith(COMPRESSED):
+            raise Unusable(f"{name}: this file is compressed. Unpack it first.")
+        yield from io.TextIOWrapper(buffered, json.detect_encoding(start), "cardfold.mark")
+
+
+def require_text(text: str, where: str = "") -> str:
+    if SURROGATE.search(text):
+        raise Unusable(f"{where}this is not UTF-8. Save the file as UTF-8.")
+    return text
 
 
 def read_lines(name: str) -> Iterator[str]:
-    """Of a file, or with `-` standard input, in UTF-8, -16 or -32, with any line ends."""
-    with click.open_file(name, "rb") as raw:
-        buffered = io.BufferedReader(raw)  # type: ignore[type-var]
-        encoding = json.detect_encoding(buffered.peek(4)[:4])
-        errors = "surrogateescape" if "8" in encoding else "replace"
-        for number, line in enumerate(io.TextIOWrapper(buffered, encoding, errors), 1):
-            if SURROGATE.search(line):
-                raise Unusable(f"{name}, line {number}: this is not UTF-8. Save the file as UTF-8.")
-            yield line
+    for number, line in enumerate(marked_lines(name), 1):
+        yield require_text(line, f"{name}, line {number}: ")
 
 
 @contextmanager
@@ -47,6 +62,14 @@ def replacing(name: str) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
         draft.chmod(0o600)
         draft.replace(path)
+    _sync(path.parent)
+
+
+def _sync(folder: Path) -> None:
+    """Or a power cut could undo a rename in it. Some file systems cannot."""
+    with suppress(OSError), ExitStack() as stack:
+        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        os.fsync(descriptor)
 
 
 class JsonFile(NamedTuple):

@@ -1,5 +1,6 @@
 """The operator's commands, on the store of REDIS_URL or of a data directory."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -60,18 +61,29 @@ def _redis_of(path: Path, create: bool) -> Iterator[str]:
 class Faults:
     """One bad game does not stop the others from being dealt with."""
 
-    count = 0
+    def __init__(self) -> None:
+        from service.store import damage
+
+        self.count = 0
+        damage.log.addHandler(logging.NullHandler())  # or each would be named twice
 
     @contextmanager
     def noted(self, where: str) -> Iterator[None]:
+        from service.store.damage import MISSHAPEN, Damaged
+
         try:
             yield
-        except (Problem, Unusable, LookupError, TypeError, ValueError) as error:
-            if isinstance(error, Problem) and error.code == "not_found":
-                return  # deleted meanwhile
-            self.count += 1
-            cause = error if isinstance(error, Problem | Unusable) else f"unreadable: {error!r}"
-            click.echo(f"{where}: {cause}", err=True)
+        except Damaged as error:
+            self._note(str(error) if str(error).startswith(where) else f"{where}: {error}")
+        except (Problem, Unusable) as error:
+            if not (isinstance(error, Problem) and error.code == "not_found"):  # deleted meanwhile
+                self._note(f"{where}: {error}")
+        except MISSHAPEN:
+            self._note(f"{where}: its events do not fit together.")
+
+    def _note(self, fault: str) -> None:
+        self.count += 1
+        click.echo(fault, err=True)
 
     def close(self, summary: str, err: bool = False) -> None:
         click.echo(f"{summary}, {self.count:,} at fault.", err=err)
@@ -88,13 +100,13 @@ def verify(data_dir: Path) -> None:
       cardfold verify --data-dir /var/lib/cardfold
     """
     from service.table.replay import first_difference
+    from workers.archive import stored_game
 
     faults, sound = Faults(), 0
     with _store(data_dir) as store:
         for game_id in store.indexes.all_games():
             with faults.noted(f"Game {game_id}"):
-                log = list(store.log.events(game_id, store.log.load(game_id).table.seq))
-                if difference := first_difference(log):
+                if difference := first_difference(stored_game(store, game_id).events):
                     raise Unusable(difference)
                 sound += 1
     faults.close(f"{sound:,} games verified")
@@ -119,6 +131,8 @@ def export(file: str, data_dir: Path) -> None:
             with faults.noted(f"Game {game_id}"):
                 output.write(export_game(store, game_id))
                 written += 1
+        if not written and file != "-" and Path(file).is_file() and Path(file).stat().st_size:
+            raise Unusable(f"No game could be exported, so {file} is left as it was.")
     faults.close(f"{written:,} games exported", err=True)
 
 
@@ -133,15 +147,15 @@ def import_(file: str, data_dir: Path) -> None:
       REDIS_URL=redis://new-host cardfold import games.ndjson
     """
     from workers.archive import import_game, read_game
-    from workers.cli.files import read_lines
+    from workers.cli.files import marked_lines, require_text
+    from workers.cli.json_objects import json_objects
 
     faults, added, present = Faults(), 0, 0
     with _store(data_dir, create=True) as store:
-        for number, line in enumerate(read_lines(file), 1):
+        for number, text in json_objects(marked_lines(file)):
             with faults.noted(f"{file}, line {number}"):
-                if line.strip():
-                    is_new = import_game(store, read_game(line))
-                    added, present = added + is_new, present + (not is_new)
+                is_new = import_game(store, read_game(require_text(text)))
+                added, present = added + is_new, present + (not is_new)
     faults.close(f"{added:,} games imported, {present:,} already here")
 
 
