@@ -26,6 +26,7 @@ KINDS = {
     "internal_error": (500, "Internal error"),
     "damaged": (500, "Damaged in storage"),
     "storage_unavailable": (503, "Storage unavailable"),
+    "overloaded": (503, "Too many connections"),
     "storage_full": (503, "Storage full"),
 }
 

@@ -5,46 +5,106 @@ import json
 import logging
 import resource
 import socket
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import gevent
+from gevent.pool import Pool
+from gevent.select import select
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from gunicorn.http.errors import ParseException
+from gunicorn.util import close_graceful
 from gunicorn.workers.ggevent import GeventWorker
 
 from schemas.problems import Problem
 
-PATIENCE_SECONDS = 15  # for a client that stops sending its body, or reading its reply
+PATIENCE_SECONDS = 15  # for a client to send a first head or a body, or to go on reading
+SLOWEST_RATE = 1024  # bytes a second: each so many of a body earn a second more
+IDLE_SECONDS = 1  # without a request, after which a connection gives way to a newcomer
+BACKLOG_SECONDS = 0.2  # that a full process leaves a newcomer to others that have room
+REFUSALS_AT_ONCE = 100
+OTHER_FILES = REFUSALS_AT_ONCE + 100  # open beside the clients' connections
 log = logging.getLogger(__name__)
+
+
+class TimedReader:
+    """Bounds the time for a whole body, where a socket's timeout starts anew with each byte."""
+
+    def __init__(self, reader: Any) -> None:
+        self.reader, self.seconds = reader, float(PATIENCE_SECONDS)
+
+    def read(self, size: int) -> bytes:
+        began = time.monotonic()
+        with gevent.Timeout(self.seconds, TimeoutError):
+            data: bytes = self.reader.read(min(size, 4 * SLOWEST_RATE))
+        left = self.seconds - (time.monotonic() - began) + len(data) / SLOWEST_RATE
+        self.seconds = max(0, min(left, PATIENCE_SECONDS))
+        return data
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def init_process(self) -> None:
-        self.idle: set[Any] = set()  # connections that wait for their next request
+        self.clients: dict[Any, float] = {}  # how long each may take over its next request's head
+        self.idle: dict[Any, float] = {}  # since when each awaits a request, the longest first
         super().init_process()
 
     def run(self) -> None:
         gc.freeze()  # the app is loaded, and stays: the collector need not go through it again
         gc.set_threshold(20_000)
+        gevent.spawn(self._watch_backlog)
         super().run()
+
+    def handle(self, listener: Any, client: Any, address: Any) -> None:
+        self.clients[gevent.getcurrent()] = PATIENCE_SECONDS
+        try:
+            super().handle(listener, client, address)
+        finally:
+            del self.clients[gevent.getcurrent()]
+
+    def _watch_backlog(self) -> None:
+        """At its limit gunicorn stops accepting, and newcomers would wait without a word."""
+        (listener,), refusals = self.sockets, Pool(REFUSALS_AT_ONCE)
+        while self.alive:
+            gevent.sleep(BACKLOG_SECONDS)
+            with suppress(OSError):  # the newcomer has gone, or we are stopping
+                while self._is_full() and select([listener], [], [], 0)[0]:
+                    if not self._drop_an_idle_client():
+                        with gevent.Timeout(0.01, False):  # another process may have been first
+                            refusals.spawn(_refuse, listener.accept()[0])
+                        refusals.wait_available()
+
+    def _is_full(self) -> bool:
+        return bool(self.alive and len(self.clients) >= self.worker_connections)
+
+    def _drop_an_idle_client(self) -> bool:
+        for connection, since in self.idle.items():
+            if time.monotonic() - since < IDLE_SECONDS:
+                break
+            connection.kill()
+            gevent.sleep(0.002)  # for the newcomer to be accepted
+            return True
+        return False
 
     @contextmanager
     def timeout_ctx(self) -> Iterator[None]:
-        self.idle.add(gevent.getcurrent())
+        connection = gevent.getcurrent()
+        self.idle[connection] = time.monotonic()
+        seconds, self.clients[connection] = self.clients[connection], self.cfg.keepalive
         try:
             with (
                 suppress(gevent.GreenletExit),
-                gevent.Timeout(self.cfg.keepalive if self.alive else 0.5, False),
+                gevent.Timeout(seconds if self.alive else 0.5, False),
             ):
                 yield
         finally:
-            self.idle.discard(gevent.getcurrent())
+            del self.idle[connection]
 
     def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
         client.settimeout(PATIENCE_SECONDS)
+        request.body.reader = TimedReader(request.body.reader)
         try:
             super().handle_request(listener, request, client, address)
         except TimeoutError:
@@ -72,12 +132,24 @@ class Worker(GeventWorker):  # type: ignore[misc]
         else:
             log.error("A connection failed", exc_info=error)
             problem = Problem("internal_error", "This is our fault.")
-        body = json.dumps(problem.report())
-        with suppress(OSError):
-            client.sendall(
-                f"HTTP/1.1 {problem.status} {problem.title}\r\nConnection: close\r\nContent-Type: "
-                f"application/problem+json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
-            )
+        _send(client, problem)
+
+
+def _refuse(client: Any) -> None:
+    _send(client, Problem("overloaded", "This server has all the connections that it can take."))
+    with closing(client), gevent.Timeout(1, False):
+        close_graceful(client)  # closing on an unread request would reset, and lose the reply
+
+
+def _send(client: Any, problem: Problem) -> None:
+    body = json.dumps(problem.report())
+    retry = f"Retry-After: {problem.retry_after}\r\n" if problem.status == 503 else ""
+    with suppress(OSError):
+        client.sendall(
+            f"HTTP/1.1 {problem.status} {problem.title}\r\nConnection: close\r\n{retry}"
+            f"Content-Type: application/problem+json\r\nContent-Length: {len(body)}\r\n\r\n"
+            f"{body}".encode()
+        )
 
 
 class SharedLogger(Logger):  # type: ignore[misc]
@@ -98,13 +170,12 @@ class Server(BaseApplication):  # type: ignore[misc]
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
             "worker_class": f"{__name__}.Worker",
-            "worker_connections": connections,
+            "worker_connections": _make_room_for(connections),
             "logger_class": f"{__name__}.SharedLogger",
             "keepalive": 75,
             "graceful_timeout": 10,
             "control_socket_disable": True,
         }
-        _allow_open_files(connections + 100)
         super().__init__()
 
     def load_config(self) -> None:
@@ -112,8 +183,14 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
 
-def _allow_open_files(wanted: int) -> None:
+def _make_room_for(connections: int) -> int:
+    """Raise the limit on open files, and say how many connections it then allows."""
+    wanted = connections + OTHER_FILES
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     possible = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
     if 0 <= allowed < possible:
         resource.setrlimit(resource.RLIMIT_NOFILE, (possible, most))
+    if possible < wanted:
+        connections = min(connections, max(possible - OTHER_FILES, possible // 4))
+        log.warning("`ulimit -n` allows each web process only %d connections", connections)
+    return connections
