@@ -1,3 +1,3 @@
-web: cardfold web --host 0.0.0.0
-bots: cardfold worker bots
-simulations: cardfold worker simulations
+web: python -m cardfold web --host 0.0.0.0
+bots: python -m cardfold worker bots
+simulations: python -m cardfold worker simulations

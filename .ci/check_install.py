@@ -1,4 +1,7 @@
-"""Install a wheel, built from this repository's git URL, outside the checkout, and use it."""
+"""In a fresh environment, run the Procfile on the requirements alone, and then a wheel.
+
+The wheel is built from this repository's git URL, and used outside the checkout.
+"""
 
 import subprocess
 import sys
@@ -9,13 +12,18 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 from tests.client import Api  # noqa: E402
-from tests.servers import serving  # noqa: E402
+from tests.servers import RedisServer, procfile, serving  # noqa: E402
 
 with tempfile.TemporaryDirectory() as temporary:
     folder = Path(temporary)
     venv = folder / "venv"
     pip = [venv / "bin" / "pip", "--quiet", "--disable-pip-version-check"]
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    subprocess.run([*pip, "install", "-r", ROOT / "requirements.txt"], check=True)
+    with RedisServer(folder / "redis") as redis, procfile(folder, redis.url, venv / "bin") as url:
+        assert Api(url).create(players=["human", "greedy", "random"]).play().view()["result"]
+    print("The Procfile works with only requirements.txt installed")
+
     subprocess.run([*pip, "wheel", "--no-deps", "-w", folder, f"git+{ROOT.as_uri()}"], check=True)
     (wheel,) = folder.glob("*.whl")
     subprocess.run([*pip, "install", "-c", ROOT / "requirements.txt", wheel], check=True)

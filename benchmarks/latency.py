@@ -37,13 +37,13 @@ def milliseconds(seconds: float) -> str:
 
 
 def command_seconds(*words: object) -> float:
-    run = partial(subprocess.run, python("workers.cli", *words), check=True, capture_output=True)
+    run = partial(subprocess.run, python("cardfold", *words), check=True, capture_output=True)
     return median(1 / rate(lambda: bool(run())) for _ in range(3))
 
 
 def seconds_until_ready() -> float:
     with tempfile.TemporaryDirectory() as folder:
-        command = python("workers.cli", "serve", "--port", 0, "--data-dir", folder)
+        command = python("cardfold", "serve", "--port", 0, "--data-dir", folder)
         began = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as serve:
             assert serve.stdout and b"ready" in serve.stdout.readline()

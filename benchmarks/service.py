@@ -73,6 +73,6 @@ def service(bots: int = 0, simulations: int = 0) -> Iterator[Service]:
         url = enter(private_redis(folder, memory=0)).url
         queues = ["bots"] * bots + ["simulations"] * simulations
         commands = [("web", "--port", port, "--workers", 1), *(("worker", q) for q in queues)]
-        web, *workers = (enter(running(python("workers.cli", *c), folder, url)) for c in commands)
+        web, *workers = (enter(running(python("cardfold", *c), folder, url)) for c in commands)
         wait_for(port, "/health", f'{{"bots":{bots},"simulations":{simulations}}}')
         yield Service(port, url, folder, web, workers)

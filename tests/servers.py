@@ -171,3 +171,17 @@ def serving(folder, *flags, command=CARDFOLD, within=(), **settings):
     with Process(words, log, **settings) as process:
         process.url = until(lambda: re.search(r"ready at (\S+)", log.read_text()), 60)[1]
         yield process
+
+
+@contextmanager
+def procfile(folder, redis_url, programs):
+    """The address of the Procfile's processes, run as a host does, with its own `programs`."""
+    port, checkout = free_port(), Path(__file__).parents[1]
+    command = ["env", "--chdir", checkout, Path(CARDFOLD).with_name("honcho"), "start"]
+    settings = {"PORT": port, "REDIS_URL": redis_url, "PATH": f"{programs}:/usr/bin:/bin"}
+    url, workers = f"http://127.0.0.1:{port}", {"bots": 1, "simulations": 1}
+    with Process(command, folder / "honcho.log", WEB_CONCURRENCY=1, PYTHONPATH="", **settings):
+        until(
+            lambda: requests.get(f"{url}/health", timeout=10).json().get("workers") == workers, 60
+        )
+        yield url

@@ -4,6 +4,8 @@ import json
 import signal
 import socket
 import subprocess
+import sysconfig
+import venv
 from itertools import islice
 from pathlib import Path
 
@@ -12,16 +14,17 @@ import pytest
 import requests
 from redis import Redis
 
+from cardfold import __version__
 from tests.client import Api
 from tests.helpers import ROOT
 from tests.servers import (
     CARDFOLD,
-    Process,
     RedisServer,
     Web,
     environment,
     free_port,
     is_alive,
+    procfile,
     program,
     serving,
     until,
@@ -149,12 +152,27 @@ def test_a_reader_that_has_gone_holds_nothing(tmp_path, redis_url):
         until(lambda: not redis.pubsub_channels(f"*{game.id}*"))
 
 
-def test_the_procfile_under_honcho(tmp_path, redis_url):
-    folder, port = Path(CARDFOLD).parent, free_port()
-    command = [folder / "honcho", "-f", ROOT / "Procfile", "start"]
-    settings = {"PORT": port, "REDIS_URL": redis_url, "PATH": f"{folder}:/usr/bin:/bin"}
-    with Process(command, tmp_path / "honcho.log", WEB_CONCURRENCY=1, **settings):
-        api = Api(f"http://127.0.0.1:{port}")
-        until(lambda: api.get("/health").json.get("workers") == {"bots": 1, "simulations": 1}, 60)
+@pytest.fixture
+def uninstalled(tmp_path):
+    """The `bin` of an environment that has all of this one's packages but cardfold."""
+    venv.create(tmp_path / "venv", symlinks=True)
+    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    for package in Path(sysconfig.get_path("purelib")).iterdir():
+        if "cardfold" not in package.name:
+            (packages / package.name).symlink_to(package)
+    return tmp_path / "venv" / "bin"
+
+
+def test_the_procfile_needs_only_the_requirements(tmp_path, redis_url, uninstalled):
+    with procfile(tmp_path, redis_url, uninstalled) as url:
+        api = Api(url)
         assert api.create(players=PLAYERS).play().view()["status"] == "finished"
         assert api.simulate(game="war", players=2, games=99)["status"] == "finished"
+        assert api.get("/openapi.json").ok["info"]["version"] == __version__
+
+
+@pytest.mark.slow
+def test_so_does_serve_in_a_checkout(tmp_path, uninstalled):
+    python = ("env", "--chdir", ROOT, uninstalled / "python", "-m")
+    with serving(tmp_path, *SMALL, within=python, command="cardfold") as served:
+        assert Api(served.url).create(players=PLAYERS).play().view()["status"] == "finished"

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from cardfold import __version__
 from schemas.problems import Problem, Unusable
 from workers.cli.replay import replay
 from workers.cli.running import compile_kernels, serve, web, worker
@@ -41,7 +42,7 @@ class Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-@click.version_option(package_name="cardfold", prog_name="cardfold")
+@click.version_option(__version__, prog_name="cardfold")
 def main() -> None:
     """Card games as event logs: serve them, replay them, simulate them by the million.
 

@@ -8,6 +8,9 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
+
+import cardfold
 
 PR_SET_PDEATHSIG = 1
 RESTART_SECONDS = 1  # between starts, so that one that cannot run does not spin
@@ -15,7 +18,10 @@ RESTART_SECONDS = 1  # between starts, so that one that cannot run does not spin
 
 def python(module: str, *arguments: object) -> list[str]:
     # With -P, a folder called `service` where the user happens to be does not shadow ours.
-    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
+    # Ours may be there, though: in a checkout, from which nothing need be installed.
+    in_checkout = Path.cwd() == Path(cardfold.__file__).resolve().parents[1]
+    flags = [] if in_checkout else ["-P"]
+    return [sys.executable, *flags, "-m", module, *map(str, arguments)]
 
 
 def _die_with_parent() -> None:

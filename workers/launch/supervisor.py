@@ -41,10 +41,10 @@ def serve(host: str, port: int, data_dir: Path, web: int, bots: int, simulations
         stack.callback(stop, processes)
         stack.callback(listener.close)
         socket = listener.fileno()
-        command = python("workers.cli", "web", "--fd", socket, "--workers", web)
+        command = python("cardfold", "web", "--fd", socket, "--workers", web)
         processes.append(Process("The web server", command, environment, [socket]))
         for queue in ["bots"] * bots + ["simulations"] * simulations:
-            command = python("workers.cli", "worker", queue)
+            command = python("cardfold", "worker", queue)
             processes.append(Process(f"A worker for {queue}", command, environment))
 
         ready = False

@@ -1,0 +1,3 @@
+"""Card games as event logs."""
+
+__version__ = "1.0.0"
