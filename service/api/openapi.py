@@ -4,7 +4,6 @@ import inspect
 import re
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from apispec import APISpec
@@ -12,11 +11,13 @@ from apispec.exceptions import DuplicateComponentNameError
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema, fields
 
+from cardfold import __version__
 from schemas.fields import AnyOf
 from schemas.problems import KINDS
 from schemas.replies import ProblemReport
 from schemas.requests import Players
 from service.api.errors import MEDIA_TYPE
+from service.api.examples import EXAMPLES
 from service.api.routing import ROUTES, Handler, Route
 from service.games.rules import Json
 
@@ -41,7 +42,7 @@ IDEMPOTENCY_KEY = {
 
 def _new_spec() -> tuple[APISpec, Any]:
     plugin = MarshmallowPlugin()
-    spec = APISpec("cardfold", version("cardfold"), "3.1.0", [plugin], info={"description": ABOUT})
+    spec = APISpec("cardfold", __version__, "3.1.0", [plugin], info={"description": ABOUT})
     assert plugin.converter
     plugin.converter.add_attribute_function(_unions)
     return spec, plugin.converter
@@ -93,16 +94,18 @@ def _operation(route: Route, handler: Handler, converter: Any) -> Json:
         + [IDEMPOTENCY_KEY] * stores,
         "responses": {route.status: _success(route)} | {s: _refusal(s) for s in _refusals(route)},
     }
-    if isinstance(route.body, AnyOf):
-        operation["requestBody"] = _body(converter.field2property(route.body), required=True)
-    elif route.body:
-        required = any(field.required for field in route.body().fields.values())
-        operation["requestBody"] = _body(route.body, required)
+    if route.body:
+        operation["requestBody"] = _body(route.body, EXAMPLES[handler.__name__](), converter)
     return operation
 
 
-def _body(schema: object, required: bool) -> Json:
-    return {"required": required, "content": {"application/json": {"schema": schema}}}
+def _body(body: type[Schema] | AnyOf, examples: Json, converter: Any) -> Json:
+    if isinstance(body, AnyOf):
+        schema, required = converter.field2property(body), True
+    else:
+        schema, required = body, any(field.required for field in body().fields.values())
+    content = {"schema": schema, "examples": examples}
+    return {"required": required, "content": {"application/json": content}}
 
 
 def _success(route: Route) -> Json:

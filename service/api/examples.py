@@ -1,0 +1,97 @@
+"""Request bodies for the OpenAPI document, each of which works as it stands.
+
+Without them, Swagger UI makes up a body from the schema, and the service refuses that.
+An example for a game that exists has the name of the example that creates that game.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from schemas.games import GAMES
+from schemas.players import HUMAN, OPEN
+from schemas.requests import ReplayRequest
+from service.games.rules import Json, Move
+from service.table.replay import Replay
+
+SEED = "example"
+BOT = "random"
+
+
+class Opening(NamedTuple):
+    """A game for the fewest players that it takes, and a move that it can begin with."""
+
+    game: str
+    name: str
+    seats: int
+    mover: int
+    move: Move
+
+    def setup(self, players: object) -> Json:
+        return {"game": self.game, "players": players, "seed": SEED}
+
+    def against_bots(self) -> Json:
+        return self.setup([HUMAN if seat == self.mover else BOT for seat in range(self.seats)])
+
+    def with_friends(self) -> Json:
+        return {"game": self.game, "players": [HUMAN] + [OPEN] * (self.seats - 1)}
+
+    def record(self) -> Json:
+        moves = {"moves": [self.move | {"seat": self.mover}]} if GAMES[self.game].choices else {}
+        return self.setup(self.seats) | moves
+
+
+def _opening(game: str) -> Opening:
+    seats = GAMES[game].seats[0]
+    body = {"game": game, "players": seats, "seed": SEED, "moves": []}
+    replay = Replay(ReplayRequest().load(body))
+    list(replay.events())  # deals the cards
+    table = replay.table
+    mover = table.to_move[0]
+    move = table.rules.legal_moves(table.state, mover)[0]
+    return Opening(game, GAMES[game].name, seats, mover, move)
+
+
+def _for_each_game(value: Callable[[Opening], Json], description: str) -> Json:
+    return {
+        opening.game: _example(opening.name, value(opening), description)
+        for opening in map(_opening, GAMES)
+    }
+
+
+def _for_friends(value: Json, description: str) -> Json:
+    return {"friends": _example("With friends", value, description)}
+
+
+def _example(summary: str, value: Json, description: str) -> Json:
+    return {"summary": summary, "description": description, "value": value}
+
+
+def _new_games() -> Json:
+    alone = "Against bots. Keep the reply's `id`, and give your seat's token to Authorize."
+    together = "Others take the open seats. Keep the reply's `id` and `owner_token`."
+    friends = _opening(next(iter(GAMES))).with_friends()
+    return _for_each_game(Opening.against_bots, alone) | _for_friends(friends, together)
+
+
+SAME_NAME = "For a game created with the example of this name."
+
+# By the route's operation.
+EXAMPLES: dict[str, Callable[[], Json]] = {
+    "create_game": _new_games,
+    "make_move": lambda: _for_each_game(
+        lambda opening: opening.move, f"{SAME_NAME} The reply's `legal_moves` has the next."
+    ),
+    "set_autoplay": lambda: _for_each_game(lambda _: {"bot": BOT}, SAME_NAME),
+    "join_game": lambda: _for_friends({"name": "Guest"}, SAME_NAME),
+    "start_game": lambda: _for_friends({"bot": BOT}, f"{SAME_NAME} Takes its `owner_token`."),
+    "replay_from_seed": lambda: _for_each_game(
+        Opening.record, "A game with choices goes as far as `moves`, and any other to its end."
+    ),
+    "create_simulation": lambda: _for_each_game(
+        lambda opening: opening.setup([BOT] * opening.seats) | {"games": 1000},
+        "Read the answer with the reply's `id`.",
+    ),
+    "get_views": lambda: {
+        "none": _example("No games", {"games": []}, 'Add `{"id": …, "token": …}` for each game.')
+    },
+}
