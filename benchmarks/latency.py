@@ -62,7 +62,7 @@ def bots_answers(ours: Service, bot: str) -> list[float]:
         view = ours.call(path, token=token)
         while view["legal_moves"]:
             began, move = time.perf_counter(), random.choice(view["legal_moves"])
-            view = ours.call(f"{path}/moves?wait=30", move, token)
+            view = ours.call(f"{path}/moves?wait=25", move, token)
             seconds.append(time.perf_counter() - began)
     return seconds
 
@@ -71,7 +71,7 @@ def clocks_lateness(ours: Service) -> float:
     body = {"game": "war", "players": 2, "move_seconds": 1, "options": {"max_rounds": 1}}
     games, late = [ours.call("/v1/games", body) for _ in range(50)], []
     for game in games:
-        ours.call(f"/v1/games/{game['id']}?wait=30&after=2")
+        ours.call(f"/v1/games/{game['id']}?wait=25&after=2")
         (event,) = ours.call(f"/v1/games/{game['id']}/events?after=2&limit=1")["events"]
         late.append(datetime.fromisoformat(event["at"]) - datetime.fromisoformat(game["deadline"]))
     return max(late).total_seconds()
@@ -81,7 +81,7 @@ def post(url: str, body: Json) -> None:
     reply = requests.post(url, json=body, timeout=120)
     reply.raise_for_status()
     if "Location" in reply.headers and body["players"] != 2:
-        requests.get(f"{url}/{reply.json()['id']}?wait=30", timeout=120)
+        requests.get(f"{url}/{reply.json()['id']}?wait=25", timeout=120)
 
 
 def slowest_move_beside(ours: Service, count: int, path: str, body: Json) -> float:

@@ -15,7 +15,7 @@ WAR = {"game": "war", "players": 2, "seed": "bench"}
 def queued(ours: Service, games: int) -> int:
     shown = ours.call("/v1/simulations", WAR | {"games": games})
     while shown["status"] in ("queued", "running"):
-        shown = ours.call(f"/v1/simulations/{shown['id']}?wait=30")
+        shown = ours.call(f"/v1/simulations/{shown['id']}?wait=25")
     return int(shown["games_done"])
 
 

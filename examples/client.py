@@ -28,7 +28,7 @@ game = call("/v1/games", {"game": "twelve_days", "players": ["human", "greedy", 
 path, token, view = f"/v1/games/{game['id']}", game["tokens"][0], game
 while view["status"] != "finished":
     if view["legal_moves"]:  # `wait` holds the reply until it is our turn again
-        view = call(f"{path}/moves?wait=30", bot(view, random.Random()), token)
+        view = call(f"{path}/moves?wait=25", bot(view, random.Random()), token)
     else:
-        view = call(f"{path}?wait=30", token=token)
+        view = call(f"{path}?wait=25", token=token)
 print("Scores:", view["result"]["scores"], "Winners:", view["result"]["winners"])

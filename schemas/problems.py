@@ -2,6 +2,7 @@
 
 from typing import Any
 
+TYPE_PREFIX = "urn:cardfold:problem:"
 KINDS = {
     "not_found": (404, "Not found"),
     "method_not_allowed": (405, "Method not allowed"),
@@ -43,8 +44,8 @@ class Problem(Exception):
         return self.detail
 
     def report(self) -> dict[str, Any]:
-        head = {"status": self.status, "title": self.title, "code": self.code}
-        return head | {"detail": self.detail} | self.extra
+        head = {"type": TYPE_PREFIX + self.code, "status": self.status, "title": self.title}
+        return head | {"code": self.code, "detail": self.detail} | self.extra
 
 
 class Unusable(Exception):

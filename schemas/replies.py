@@ -102,6 +102,7 @@ class Health(Reply):
 
 
 class ProblemReport(Reply):
+    type = text("The kind of problem, as a URI that ends in its `code`.")
     status = number("The HTTP status.")
     title = text("The kind of problem, in words.")
     code = one_of(*KINDS)
