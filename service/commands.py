@@ -40,7 +40,7 @@ def act(
         after = StoredGame(game.id, draft.table, append, game.next_game)
         already_called = game.table.turn == draft.table.turn and game.table.bots_to_move
         return after if already_called and not as_worker else _call_bots(store, after)
-    store.scripts.confirm()  # the first try may have ended before the replicas had it
+    store.confirm(receipt.key, game.receipt)
     return game
 
 

@@ -15,7 +15,7 @@ from service.api import guards
 from service.api.call import Call
 from service.api.callers import identify, require_api_key
 from service.api.routing import Route, no_content, reply
-from service.api.tokens import Idempotency, hash_token
+from service.api.tokens import Idempotency, hash_token, idempotency_of
 from service.api.visit import Visit, view_of
 from service.games.rules import Event, Json
 from service.store.damage import Damaged
@@ -43,7 +43,7 @@ def create_game(call: Call) -> Response:
     require_api_key(call)
     body, _ = call.body(GameRequest), call.query()
     guards.limit_rounds(call, body)
-    idempotency = Idempotency(call.header("Idempotency-Key"), "games")
+    idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), "games")
     receipt = idempotency.receipt(as_first_released(body))
     try:
         call.store.refuse_repeat(receipt)

@@ -27,8 +27,9 @@ COUNTERS = {
 
 @Route(monitoring, "GET", "/health", Health)
 def get_health(call: Call) -> Response:
-    """200 only when the store answers."""
+    """200 only when the store answers, and takes writes."""
     vitals = call.store.vitals
+    vitals.require_primary()
     status = "storage_full" if vitals.nearly_full() else "ok"
     return reply({"status": status, "durable": vitals.durable(), "workers": vitals.workers()})
 

@@ -139,7 +139,7 @@ def rematch(call: Call, game_id: str) -> Response:
     next_game = visit.game.next_game or _create_rematch(call, visit)
     if not call.store.log.exists(next_game):
         raise Problem("not_found", "This game's rematch has been deleted.")
-    call.store.scripts.confirm()
+    call.store.confirm(keys.game(game_id, "next"), next_game.encode())
     token = (call.header("Authorization") or "").split()[-1]
     return reply({"id": next_game, "seat": seat, "token": token})
 

@@ -12,7 +12,7 @@ from service.api import guards
 from service.api.call import Call
 from service.api.callers import Caller, identify, require_api_key
 from service.api.routing import Route, no_content, reply
-from service.api.tokens import Idempotency, hash_token
+from service.api.tokens import Idempotency, hash_token, idempotency_of
 from service.clock import now
 from service.games.rules import Json
 from service.simulation.run import Pace, Run
@@ -50,7 +50,8 @@ def create_simulation(call: Call) -> Response:
     body, _ = call.body(SimulationRequest), call.query()
     if body["games"] > call.settings.max_games:
         raise invalid({"games": [f"Must be at most {call.settings.max_games:,} on this server."]})
-    idempotency = Idempotency(call.header("Idempotency-Key"), "simulations", keys.SIMULATIONS)
+    key = call.header("Idempotency-Key")
+    idempotency = idempotency_of(call.store, key, "simulations", keys.SIMULATIONS)
     receipt = idempotency.receipt(body)
     try:
         call.store.refuse_repeat(receipt)
@@ -94,12 +95,10 @@ def cancel_simulation(call: Call, simulation_id: str) -> Response:
     """Stop it, and keep the summary so far. Only its owner may. Safe to repeat."""
     _, caller = _visit(call, simulation_id)
     caller.require_owner()
-    Idempotency(call.header("Idempotency-Key"), "cancel").receipt(
-        call.body(EmptyRequest) | call.query()
-    )
-    call.store.simulations.change(simulation_id, Run.cancel)
-    call.store.scripts.confirm()  # a repeat writes nothing, but the first try may be unconfirmed
-    return reply(_show(call.store.simulations.load(simulation_id)))
+    body = call.body(EmptyRequest) | call.query()
+    idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), "cancel")
+    idempotency.receipt(body)  # only checks the key
+    return reply(_show(call.store.simulations.cancel(simulation_id)))
 
 
 @Route(simulations, "DELETE", SIMULATION, status=204, needs="token")

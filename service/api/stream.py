@@ -22,6 +22,7 @@ from service.table.state import Table
 from service.table.views import Viewer, show_event
 
 stream = Blueprint("stream", __name__)
+MEDIA_TYPE = "text/event-stream"
 
 
 @Route(
@@ -30,10 +31,26 @@ stream = Blueprint("stream", __name__)
     f"{GAME}/stream",
     query=StreamQuery,
     needs="optional token",
-    other_media="text/event-stream",
+    other_media=MEDIA_TYPE,
 )
 def stream_events(call: Call, game_id: str) -> Response:
     """The past events, then live ones, each with its `seq` as id. Ends after `game_finished`."""
+    try:
+        frames = _open(call, game_id)
+    except (RedisError, Problem) as error:
+        is_outage = isinstance(error, RedisError) or error.status == 503
+        if not (is_outage and _is_event_source(call)):
+            raise
+        frames = iter([b"retry: 1000\n: the store does not answer\n\n"])
+    return Response(frames, content_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
+
+
+def _is_event_source(call: Call) -> bool:
+    """It gives up for good at any status but 200, and comes back when a stream just ends."""
+    return MEDIA_TYPE in (call.header("Accept") or "") or bool(call.header("Last-Event-ID"))
+
+
+def _open(call: Call, game_id: str) -> Iterator[bytes]:
     visit = Visit(call, game_id)
     source, after = "after", call.query()["after"]
     if last_seen := call.header("Last-Event-ID"):
@@ -42,11 +59,10 @@ def stream_events(call: Call, game_id: str) -> Response:
     require_event(source, after, visit.table.seq)
     if after < visit.table.seq:
         visit.log.read(game_id, after)  # damage is told now, while there can still be a status
+    elif visit.table.finished:
+        return iter([b"retry: 86400000\n\n"])  # or an EventSource would ask again each second
     heartbeat = call.settings.heartbeat_seconds
-    frames = _frames(call.store, game_id, visit.table, visit.viewer, after, heartbeat)
-    if visit.table.finished and after == visit.table.seq:
-        frames = iter([b"retry: 86400000\n\n"])  # or an EventSource would ask again each second
-    return Response(frames, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return _frames(call.store, game_id, visit.table, visit.viewer, after, heartbeat)
 
 
 def _frames(

@@ -3,18 +3,20 @@
 import hashlib
 import hmac
 import json
+import re
 import secrets
 from base64 import urlsafe_b64encode
 
 from schemas.base import invalid
 from schemas.limits import FORMAT
 from schemas.problems import Problem
-from service.store import keys
+from service.store import Store, keys
 from service.store.encoding import require_known
 from service.store.log import NO_RECEIPT, Receipt
 
 KEY_LENGTHS = range(16, 129)
 KEY_SECONDS = 24 * 60 * 60
+QUOTED = re.compile(r'"((?:[^"\\]|\\["\\]){16,})"')  # a string of RFC 9651
 
 
 def _text(digest: bytes) -> str:
@@ -77,3 +79,13 @@ class Idempotency:
         return hmac.digest(
             (self._key or "").encode(), f"{self._scope} {purpose}".encode(), "sha256"
         )
+
+
+def idempotency_of(
+    store: Store, key: str | None, scope: str, tag: str | None = None
+) -> Idempotency:
+    """A key in quotes is the same as the bare one, unless an older release took it as it came."""
+    as_sent = Idempotency(key, scope, tag)
+    if key and (quoted := QUOTED.fullmatch(key)) and not store.read(as_sent.receipt_key):
+        return Idempotency(re.sub(r"\\(.)", r"\1", quoted[1]), scope, tag)
+    return as_sent

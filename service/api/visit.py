@@ -5,7 +5,7 @@ from collections.abc import Callable
 from service import commands
 from service.api.call import Call
 from service.api.callers import Caller, identify
-from service.api.tokens import Idempotency
+from service.api.tokens import idempotency_of
 from service.games.rules import Json
 from service.store import keys
 from service.store.log import StoredGame
@@ -28,7 +28,7 @@ class Visit:
         key = call.header("Idempotency-Key") if call.request.method == "POST" else None
         # A seat has one token, so that gives the key's scope before the game is loaded.
         scope = "" if key is None else f"{call.request.path.rstrip('/')} {call.token_hash()}"
-        self.idempotency = Idempotency(key, scope, game_id[0])
+        self.idempotency = idempotency_of(call.store, key, scope, game_id[0])
         self.game = self.log.load(game_id, self.idempotency.receipt_key)
         is_void = voids_token and self.game.receipt  # by an earlier try of this very request
         self.caller = Caller() if is_void else self._identify(self.table)

@@ -6,11 +6,14 @@ They then share a trip and a write to disk, and are answered in the order in whi
 from __future__ import annotations
 
 import threading
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
 import hiredis
-from redis import ConnectionError, Redis, ResponseError
+from redis import ConnectionError, ReadOnlyError, ResponseError
+
+from service.store.pool import Pool
 
 Command = tuple[str | bytes | int | float, ...]
 MOST_AT_ONCE = 64
@@ -19,8 +22,8 @@ _pack: Any = hiredis.pack_command  # its stub takes a tuple of one only
 
 
 class Batcher:
-    def __init__(self, redis: Redis) -> None:
-        self._pool = redis.connection_pool
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
         self._connection: Any = None
         self._waiting: SimpleQueue[tuple[Command, SimpleQueue[Any]]] = SimpleQueue()
         threading.Thread(target=self._keep_sending, daemon=True).start()
@@ -47,21 +50,29 @@ class Batcher:
         return [self._waiting.get() for _ in range(min(most, self._waiting.qsize()))]
 
     def _exchange(self, commands: list[Command]) -> list[Any]:
-        try:
-            return self._trip(commands)
-        except ConnectionError:  # perhaps only an old connection. Scripts are safe to send twice.
-            return self._trip(commands)
+        """A second trip finds a primary that has restarted or moved. Scripts bear a repeat."""
+        with suppress(ConnectionError):
+            replies = self._trip(commands)
+            if ReadOnlyError not in map(type, replies):
+                return replies
+            self._pool.renew()
+        return self._trip(commands)
 
     def _trip(self, commands: list[Command]) -> list[Any]:
+        if self._connection and self._pool.is_stale(self._connection):
+            self._hang_up()
         self._connection = connection = self._connection or self._pool.get_connection()
         try:
             connection.send_packed_command([b"".join(map(_pack, commands))])
             return [_reply(connection) for _ in commands]
         except Exception:
-            self._connection = None
-            connection.disconnect()
-            self._pool.release(connection)
+            self._pool.renew()
+            self._hang_up()
             raise
+
+    def _hang_up(self) -> None:
+        connection, self._connection = self._connection, None
+        self._pool.hang_up(connection)
 
 
 def _reply(connection: Any) -> Any:

@@ -1,29 +1,23 @@
 """Reaching Redis: by a plain URL, over TLS, or through Sentinel."""
 
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
-from redis import BlockingConnectionPool, ConnectionPool, Redis
+from redis import Redis
 from redis.backoff import ConstantBackoff
-from redis.exceptions import ConnectionError
+from redis.connection import URL_QUERY_ARGUMENT_PARSERS, parse_url
+from redis.exceptions import ConnectionError, ReadOnlyError
 from redis.retry import Retry
-from redis.sentinel import Sentinel, SentinelConnectionPool
+from redis.sentinel import Sentinel
 
 from service.store.fair_queue import FairQueue
+from service.store.pool import Pool, SentinelPool
 
 TIMEOUT = 4
 URL_FORMS = (
     "Write it like redis://:password@host:6379/0, with the password percent-encoded, or as "
     "rediss://…, unix:///path or redis+sentinel://host:26379,host:26379/name."
 )
-
-
-class BlockingSentinelPool(SentinelConnectionPool, BlockingConnectionPool):
-    def disconnect(self, inuse_connections: bool = True) -> None:
-        # Sentinel's pool drops idle connections when it learns of a primary. One that still points
-        # to an old primary fails and asks again by itself, so those in use are left in peace.
-        if inuse_connections:
-            super().disconnect()
 
 
 def connect(url: str, connections: int, resend: bool = True, patience: float = TIMEOUT) -> Redis:
@@ -36,36 +30,40 @@ def connect(url: str, connections: int, resend: bool = True, patience: float = T
         "socket_connect_timeout": TIMEOUT / 2,
         "protocol": 2,
         # Every script recognises its own success, so sending one twice does no harm.
-        "retry": Retry(ConstantBackoff(0.02), int(resend), (ConnectionError,)),
+        # READONLY means that the primary has moved, and a new connection may find it.
+        "retry": Retry(ConstantBackoff(0.02), int(resend), (ConnectionError, ReadOnlyError)),
     }
     if "+sentinel://" in url:
         return Redis(connection_pool=_sentinel_pool(url, options))
-    return Redis(connection_pool=BlockingConnectionPool.from_url(url, **options))
+    return Redis(connection_pool=Pool.from_url(url, **options))
 
 
-def _sentinel_pool(url: str, options: dict[str, Any]) -> ConnectionPool:
+def _sentinel_pool(url: str, options: dict[str, Any]) -> Pool:
     """From redis[s]+sentinel://[user:password@]host:port,host:port/name[/db][?options]."""
     parts = urlsplit(url)
     name, _, database = parts.path.strip("/").partition("/")
     if not name or parts.scheme not in ("redis+sentinel", "rediss+sentinel"):
         raise ValueError(URL_FORMS)
     hosts = (urlsplit(f"//{host}") for host in parts.netloc.rpartition("@")[2].split(","))
-    query = dict(parse_qsl(parts.query))
+    query = parse_url(f"redis://?{parts.query}")
     login = {field: query.pop(f"sentinel_{field}", None) for field in ("username", "password")}
-    tls = {"ssl": True, **query} if parts.scheme.startswith("rediss") else {}
+    if parts.scheme.startswith("rediss"):
+        query["ssl"] = True
+    else:
+        plain = (name for name in URL_QUERY_ARGUMENT_PARSERS if not name.startswith("ssl"))
+        query = {name: query[name] for name in plain if name in query}
+    tls = {name: value for name, value in query.items() if name.startswith("ssl")}
     quick = {"socket_timeout": 1, "socket_connect_timeout": 1, "retry": None, "protocol": 2}
     sentinel = Sentinel(
         [(host.hostname or "", host.port or 26379) for host in hosts],
         sentinel_kwargs=quick | login | tls,
     )
-    return BlockingSentinelPool(  # type: ignore[no-untyped-call]
-        unquote(name),
-        sentinel,
-        db=int(database or 0),
-        username=unquote(parts.username or "") or None,
-        password=unquote(parts.password or "") or None,
-        **options | tls,
-    )
+    primary = {
+        "db": int(database or 0),
+        "username": unquote(parts.username or "") or None,
+        "password": unquote(parts.password or "") or None,
+    }
+    return SentinelPool(unquote(name), sentinel, **options | primary | query)
 
 
 def without_secrets(url: str) -> str:

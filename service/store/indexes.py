@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from redis import Redis
 from redis.client import Pipeline
 
 from service.store import keys
 from service.store.script import Scripts
+from service.store.shards import Shards
 
 # After each attempt at a due turn, the wait for the next. A game that fails them all is left
 # alone for a long while, so that it holds up no other, but goes on once its fault is mended.
@@ -15,14 +15,12 @@ RETRY_MS = (1_000, 2_000, *[4_000] * 10, 600_000)
 
 
 class Indexes:
-    def __init__(self, redis: Redis, scripts: Scripts) -> None:
-        self.redis, self.scripts = redis, scripts
+    def __init__(self, shards: Shards, scripts: Scripts) -> None:
+        self.shards, self.scripts = shards, scripts
 
     def _gather(self, index: str, ask: Callable[[Pipeline, str], object]) -> list[Any]:
-        with self.redis.pipeline(transaction=False) as pipeline:
-            for tag in keys.TAGS:
-                ask(pipeline, keys.key(tag, index))
-            return [item for reply in pipeline.execute() for item in reply]
+        replies = self.shards.gather(keys.TAGS, lambda redis, tag: ask(redis, keys.key(tag, index)))
+        return [item for reply in replies for item in reply]
 
     def until(self, index: str, moment: int) -> list[str]:
         """Some of the games whose time in `due`, `finished` or `unfinished` is no later."""
@@ -49,5 +47,6 @@ class Indexes:
 
     def all_games(self) -> Iterator[str]:
         """From the streams themselves, so that no fault in an index can hide a game."""
-        found = self.redis.scan_iter(keys.key("?", "game:*:events"), count=1_000)
+        streams, shards = keys.key("?", "game:*:events"), self.shards.all()
+        found = (name for shard in shards for name in shard.redis.scan_iter(streams, count=1_000))
         yield from sorted({name.decode().split(":")[3] for name in found})

@@ -13,6 +13,10 @@ def key(tag: str, name: str) -> str:
     return f"cardfold:{{{tag}}}:{name}"
 
 
+def tag_of(name: str) -> str:
+    return name[name.index("{") + 1 : name.index("}")]
+
+
 def game(game_id: str, part: str) -> str:
     """`events`, `snapshot` or `next`. The first also names the game's channel."""
     return key(game_id[0], f"game:{game_id}:{part}")

@@ -21,6 +21,7 @@ from service.store.encoding import (
     encode_snapshot,
 )
 from service.store.script import Argument, Scripts
+from service.store.shards import Shards
 from service.table.state import Table, fold
 
 ID = re.compile("[0-9a-f]{32}")
@@ -63,8 +64,8 @@ def lobby_entry(game_id: str, table: Table) -> str:
 
 
 class EventLog:
-    def __init__(self, redis: Redis, scripts: Scripts) -> None:
-        self.redis, self.scripts = redis, scripts
+    def __init__(self, shards: Shards, scripts: Scripts) -> None:
+        self.shards, self.scripts = shards, scripts
 
     def load(self, game_id: str, receipt_key: str = "") -> StoredGame:
         found = None
@@ -80,7 +81,9 @@ class EventLog:
         return StoredGame(game_id, table, append, next_game and next_game.decode(), receipt)
 
     def _rebuild(self, game_id: str, last_entry: bytes, append: bytes) -> Table:
-        last: Any = self.redis.xrange(keys.game(game_id, "events"), last_entry, last_entry)
+        last: Any = self._redis(game_id).xrange(
+            keys.game(game_id, "events"), last_entry, last_entry
+        )
         for _, fields in last:  # first, as a newer format may number its entries otherwise
             with suppress(*MISSHAPEN):
                 decode_event(fields)
@@ -95,13 +98,15 @@ class EventLog:
     def _require_whole(self, game_id: str) -> None:
         """Entries lost from the end leave no gap, but the stream remembers its highest id."""
         with suppress(ResponseError):  # deleted meanwhile
-            stream: Any = self.redis.xinfo_stream(keys.game(game_id, "events"))
+            stream: Any = self._redis(game_id).xinfo_stream(keys.game(game_id, "events"))
             if stream["last-generated-id"] != b"0-%d" % stream["length"]:
                 raise damaged("Game", game_id, f"event {stream['length'] + 1} is missing")
 
     def read(self, game_id: str, after: int, limit: int = BATCH) -> list[Event]:
         """The events that follow number `after`, without a gap. Raises Damaged."""
-        entries: Any = self.redis.xrange(keys.game(game_id, "events"), f"0-{after + 1}", "+", limit)
+        entries: Any = self._redis(game_id).xrange(
+            keys.game(game_id, "events"), f"0-{after + 1}", "+", limit
+        )
         return [_event(game_id, seq, *entry) for seq, entry in enumerate(entries, after + 1)]
 
     def events(self, game_id: str, until: int, after: int = 0) -> Iterator[Event]:
@@ -115,13 +120,13 @@ class EventLog:
 
     def salvage(self, game_id: str) -> Table | None:
         """Some table of a damaged game, which tells who owns it."""
-        marked: Any = self.redis.get(keys.game(game_id, "snapshot")) or b""
+        marked: Any = self._redis(game_id).get(keys.game(game_id, "snapshot")) or b""
         with suppress(Problem):
             return _fold(game_id, self.events(game_id, 1))
         return decode_snapshot(marked.split(b" ", 4)[-1])
 
     def exists(self, game_id: str) -> bool:
-        return bool(self.redis.exists(keys.game(game_id, "events")))
+        return bool(self._redis(game_id).exists(keys.game(game_id, "events")))
 
     def append(
         self,
@@ -158,7 +163,9 @@ class EventLog:
 
     def delete_remains(self, game_id: str, idle_since: int | str = "") -> None:
         """Delete whatever is left of a game that cannot be loaded."""
-        listed = self.redis.zscan_iter(keys.key(game_id[0], "lobby"), f"*-{game_id}", 1_000)
+        listed = self._redis(game_id).zscan_iter(
+            keys.key(game_id[0], "lobby"), f"*-{game_id}", 1_000
+        )
         self._delete(game_id, next((entry for entry, _ in listed), ""), idle_since)
 
     def _delete(self, game_id: str, listed_as: str | bytes, idle_since: int | str) -> None:
@@ -167,7 +174,11 @@ class EventLog:
         self.scripts.commit("delete", used, [game_id, listed_as, idle_since])
 
     def link(self, game_id: str, next_game: str) -> None:
-        self.redis.set(keys.game(game_id, "next"), next_game, nx=True)
+        link = ("SET", keys.game(game_id, "next"), next_game, "NX")
+        self.shards.of(game_id[0]).send(link, confirmed=True)
+
+    def _redis(self, game_id: str) -> Redis:
+        return self.shards.of(game_id[0]).redis
 
 
 def _event(game_id: str, seq: int, entry: bytes, fields: dict[bytes, bytes]) -> Event:

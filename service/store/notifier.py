@@ -11,11 +11,11 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from redis import Redis
+from service.store.pool import Pool
 
 T = TypeVar("T")
 
-PING_SECONDS = 5
+PING_SECONDS = 1
 RECONNECT_SECONDS = 0.25
 
 
@@ -50,8 +50,8 @@ class Subscription:
 
 
 class Notifier:
-    def __init__(self, redis: Redis) -> None:
-        self.redis = redis
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
         self.closed = False
         self._subscriptions: dict[bytes, Subscription] = {}
         self._lock = threading.Lock()
@@ -127,8 +127,7 @@ class Notifier:
 
     @contextmanager
     def _connected(self) -> Iterator[Any]:
-        pool = self.redis.connection_pool
-        connection = pool.get_connection()
+        connection = self._pool.get_connection()
         try:
             with self._lock:
                 self._connection = connection
@@ -137,11 +136,10 @@ class Notifier:
         finally:
             with self._lock:
                 self._connection = None
-            connection.disconnect()
-            pool.release(connection)
+            self._pool.hang_up(connection)
 
     def _relay(self, connection: Any) -> None:
-        while not self.closed:
+        while not self.closed and not self._pool.is_stale(connection):
             if not connection.can_read(PING_SECONDS):
                 with self._lock:
                     self._send("PING")  # on a dead link, the read below then times out

@@ -1,4 +1,8 @@
-"""Running the Lua scripts in scripts/. Each checks everything before it writes anything."""
+"""Running the Lua scripts in scripts/. Each checks everything before it writes anything.
+
+A full Redis refuses a script only at its first write, and only if that could take memory.
+So a script that must work then begins with a write that cannot.
+"""
 
 import hashlib
 from collections.abc import Sequence
@@ -6,14 +10,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from redis import Redis
 from redis.exceptions import NoScriptError
 
-from schemas.problems import Problem
-from service.store.batcher import Batcher
+from service.store.keys import tag_of
+from service.store.shards import Shards
 
 Argument = str | bytes | int | float
-REPLICA_PATIENCE_MS = 2_000
 
 
 @cache
@@ -23,33 +25,18 @@ def _source(name: str) -> tuple[str, str]:
 
 
 class Scripts:
-    def __init__(self, redis: Redis, replicas: int) -> None:
-        self.redis, self.replicas, self._batcher = redis, replicas, Batcher(redis)
+    def __init__(self, shards: Shards) -> None:
+        self.shards = shards
 
-    def run(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
-        source, digest = _source(name)
+    def run(
+        self, name: str, keys: Sequence[str], arguments: Sequence[Argument], confirmed: bool = False
+    ) -> Any:
+        (source, digest), shard = _source(name), self.shards.of(tag_of(keys[0]))
         try:
-            return self._batcher.send(("EVALSHA", digest, len(keys), *keys, *arguments))
+            return shard.send(("EVALSHA", digest, len(keys), *keys, *arguments), confirmed)
         except NoScriptError:
-            return self._batcher.send(("EVAL", source, len(keys), *keys, *arguments))
+            return shard.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
 
     def commit(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
-        """Run a script whose write a client will be told of."""
-        reply = self.run(name, keys, arguments)
-        self.confirm()
-        return reply
-
-    def confirm(self) -> None:
-        """Wait until enough replicas have all that was written so far."""
-        if not self.replicas:
-            return
-        # WAIT covers only what its own connection sent, so send something that is replicated.
-        with self.redis.pipeline(transaction=False) as pipeline:
-            pipeline.publish("cardfold:confirm", "")
-            pipeline.execute_command("WAIT", self.replicas, REPLICA_PATIENCE_MS)
-            if pipeline.execute()[-1] < self.replicas:
-                raise Problem(
-                    "storage_unavailable",
-                    "Too few replicas confirmed this request, so it may or may not last. "
-                    "Send it again with the same Idempotency-Key.",
-                )
+        """Run a script whose write a client will be told of, and wait for the replicas."""
+        return self.run(name, keys, arguments, True)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from redis import Redis
 
 from schemas.limits import FORMAT
 from schemas.problems import Problem
@@ -17,6 +16,7 @@ from service.store.damage import MISSHAPEN, damaged
 from service.store.encoding import require_known
 from service.store.log import ID, NO_RECEIPT, Receipt, Repeated
 from service.store.script import Argument, Scripts
+from service.store.shards import Shards
 
 T = TypeVar("T")
 
@@ -38,13 +38,15 @@ class StoredSimulation(NamedTuple):
 
 
 class Simulations:
-    def __init__(self, redis: Redis, scripts: Scripts) -> None:
-        self.redis, self.scripts = redis, scripts
+    def __init__(self, shards: Shards, scripts: Scripts) -> None:
+        self.shard, self.scripts = shards.of(keys.SIMULATIONS), scripts
 
     def load(self, simulation_id: str) -> StoredSimulation:
         found: Any = [None]
         if ID.fullmatch(simulation_id):
-            found = self.redis.hmget(keys.simulation(simulation_id), ["run", "version", "tally"])
+            found = self.shard.redis.hmget(
+                keys.simulation(simulation_id), ["run", "version", "tally"]
+            )
         if found[0] is None:
             raise Problem("not_found", "There is no simulation with this id.")
         return StoredSimulation(_decode_run(simulation_id, found[0]), *found[1:])
@@ -72,6 +74,12 @@ class Simulations:
             if self._save(run, stored.version, tally, games):
                 return outcome
 
+    def cancel(self, simulation_id: str) -> StoredSimulation:
+        self.change(simulation_id, Run.cancel)
+        stored = self.load(simulation_id)
+        self.shard.confirm(("HGET", keys.simulation(simulation_id), "version"), stored.version)
+        return stored
+
     def _save(
         self,
         run: Run,
@@ -98,10 +106,10 @@ class Simulations:
 
     def active(self) -> list[str]:
         """The unfinished ones: first the young, then whichever has waited longest."""
-        return _ids(self.redis.zrange(ACTIVE, 0, -1))
+        return _ids(self.shard.redis.zrange(ACTIVE, 0, -1))
 
     def ended(self, until: int) -> list[str]:
-        return _ids(self.redis.zrangebyscore(ENDED, 0, until))
+        return _ids(self.shard.redis.zrangebyscore(ENDED, 0, until))
 
 
 def _decode_run(simulation_id: str, encoded: bytes) -> Run:

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from redis import Redis
 from redis.exceptions import ResponseError
 
 from service.clock import now
 from service.store import keys
 from service.store.jobs import QUEUES
 from service.store.script import Scripts
+from service.store.shards import Shards
 
 WORKER_SILENCE_MS = 4_000  # RQ would go on counting a killed worker for minutes
 NEARLY_FULL = 0.9  # the rest is kept for the games under way
@@ -19,14 +19,18 @@ DISK_RESERVE = 64 * 2**20  # bytes, likewise
 
 
 class Vitals:
-    def __init__(self, redis: Redis, scripts: Scripts, redis_dir: str | None) -> None:
-        self.redis, self.scripts, self.redis_dir = redis, scripts, redis_dir
+    def __init__(self, shards: Shards, scripts: Scripts, redis_dir: str | None) -> None:
+        self.shards, self.scripts, self.redis_dir = shards, scripts, redis_dir
+        self.redis = shards.of(keys.SERVICE).redis
+
+    def require_primary(self) -> None:
+        """A write that changes nothing: a replica refuses it, and a Redis whose disk has failed."""
+        for shard in self.shards.all():
+            shard.send(("DEL", keys.key(shard.tag, "probe")))
 
     def worker_is_here(self, queue: str, name: str) -> None:
-        with self.redis.pipeline(transaction=False) as pipeline:
-            pipeline.zremrangebyscore(_workers(queue), 0, now())
-            pipeline.zadd(_workers(queue), {name: now() + WORKER_SILENCE_MS})
-            pipeline.execute()
+        used = [_workers(queue)]
+        self.scripts.run("worker_is_here", used, [name, now(), now() + WORKER_SILENCE_MS])
 
     def worker_has_left(self, queue: str, name: str) -> None:
         self.redis.zrem(_workers(queue), name)
@@ -63,19 +67,16 @@ class Vitals:
         return count, left
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
-        with self.redis.pipeline(transaction=False) as pipeline:
-            for name, count in counts.items():
-                pipeline.hincrby(keys.key(keys.SERVICE, "counters"), name, count)
-            pipeline.execute()
+        pairs: list[Any] = [part for pair in counts.items() for part in pair]
+        if pairs:
+            self.scripts.run("add_counts", [keys.key(keys.SERVICE, "counters")], pairs)
 
     def counts(self) -> Counter[str]:
         """The totals of every process, on every machine."""
         totals: Counter[str] = Counter()
-        with self.redis.pipeline(transaction=False) as pipeline:
-            for tag in (*keys.TAGS, keys.SIMULATIONS, keys.SERVICE):
-                pipeline.hgetall(keys.key(tag, "counters"))
-            for counts in pipeline.execute():
-                totals.update({name.decode(): int(count) for name, count in counts.items()})
+        tags = (*keys.TAGS, keys.SIMULATIONS, keys.SERVICE)
+        for counts in self.shards.gather(tags, lambda r, tag: r.hgetall(keys.key(tag, "counters"))):
+            totals.update({name.decode(): int(count) for name, count in counts.items()})
         return totals
 
 

@@ -152,3 +152,19 @@ def test_settings_are_read_or_refused_by_name(caplog):
     assert "api_key" in caplog.text
     with pytest.raises(Unusable, match="CARDFOLD_RATE_LIMIT: Must be a whole number"):
         from_environment({"CARDFOLD_RATE_LIMIT": "lots"})
+
+
+@pytest.mark.parametrize("redis_url", ["real_redis"], indirect=True)
+def test_a_full_redis_still_cancels_and_replays_within_the_rate_limit(api_with, store):
+    api = api_with(rate_limit=3)
+    simulation = api.post("/v1/simulations", WAR | {"games": 9}).ok
+    store.redis.config_set("maxmemory", 1)
+    try:
+        path = f"/v1/simulations/{simulation['id']}/cancel"
+        assert api.post(path, token=simulation["owner_token"]).ok["status"] == "cancelled"
+        assert [api.post("/v1/replays", WAR).status for _ in range(3)] == [200, 200, 429]
+        store.redis.delete(*store.redis.keys("*:rate:*"))
+        assert api.post("/v1/replays", WAR).ok
+        assert 0 < store.redis.ttl(*store.redis.keys("*:rate:*")) <= 60
+    finally:
+        store.redis.config_set("maxmemory", 0)

@@ -60,7 +60,7 @@ def test_tls_and_a_password(tmp_path, through_sentinel):
 
 
 def test_a_move_is_acknowledged_only_once_the_replica_has_it(tmp_path, api_with, monkeypatch):
-    monkeypatch.setattr("service.store.script.REPLICA_PATIENCE_MS", 500)
+    monkeypatch.setattr("service.store.replication.REPLICA_PATIENCE_MS", 500)
     with ExitStack() as stack:
         primary, replica = replicated(stack, tmp_path)
         game = api_with(

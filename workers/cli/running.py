@@ -66,7 +66,7 @@ def web(host: str, port: int, workers: int, fd: int | None) -> None:
     from workers.launch.listener import address, listen
 
     settings = from_environment()
-    Store(settings).require_answer()
+    Store(settings).require_fit()
     logs.configure(settings.log_level)
     listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
     if fd is None:

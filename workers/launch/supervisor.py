@@ -35,7 +35,7 @@ def serve(host: str, port: int, data_dir: Path, web: int, bots: int, simulations
             redis = stack.enter_context(private_redis(data_dir, settings.redis_memory))
             url, stores = redis.url, [redis]
             environment |= {"REDIS_URL": url, "CARDFOLD_REDIS_DIR": f"{redis.data_dir.path}/"}
-        Store(replace(settings, redis_url=url)).require_answer()
+        Store(replace(settings, redis_url=url)).require_fit()
 
         processes: list[Process] = []
         stack.callback(stop, processes)

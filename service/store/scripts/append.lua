@@ -55,5 +55,5 @@ else
 end
 
 if moves ~= '0' then redis.call('HINCRBY', counters, 'moves', moves) end
-redis.call('PUBLISH', events, '')
+redis.pcall('PUBLISH', events, '') -- stored is stored, even if an ACL forbids this
 return 1

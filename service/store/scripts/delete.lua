@@ -12,4 +12,4 @@ redis.call('UNLINK', events, snapshot, next_game)
 for _, index in ipairs({due, due_since, unfinished, finished}) do redis.call('ZREM', index, game) end
 redis.call('ZREM', lobby, lobby_entry)
 redis.call('HDEL', attempts, game)
-redis.call('PUBLISH', events, '')
+redis.pcall('PUBLISH', events, '')

@@ -14,6 +14,7 @@ if previous == '' then
   if redis.call('ZCARD', active) >= tonumber(room) then return -1 end
 end
 
+if ended_at ~= '' then redis.call('ZREM', active, id) end -- first, so a full Redis lets it end
 redis.call('HSET', simulation, 'version', version, 'run', run)
 if tally ~= '' then redis.call('HSET', simulation, 'tally', tally) end
 if receipt ~= '' then redis.call('SET', receipt_key, receipt, 'EX', receipt_seconds) end
@@ -22,8 +23,7 @@ if games ~= '0' then redis.call('HINCRBY', counters, 'games_simulated', games) e
 if ended_at == '' then
   redis.call('ZADD', active, rank, id)
 else
-  redis.call('ZREM', active, id)
   redis.call('ZADD', ended, ended_at, id)
-  redis.call('PUBLISH', simulation, '')
+  redis.pcall('PUBLISH', simulation, '')
 end
 return 1
