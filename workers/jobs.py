@@ -1,9 +1,8 @@
 """The RQ jobs, which the service names by their dotted paths."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 from redis import RedisError
 
@@ -21,26 +20,33 @@ def store() -> Store:
     return Store(from_environment())
 
 
-@contextmanager
-def _contained(what: str) -> Iterator[None]:
+class JobFailed(Exception):
+    """Tells RQ, which would otherwise count the job as done. The cause is in the log."""
+
+
+def _attempt(what: str, work: Callable[[], None]) -> bool:
     """The sweep tries again, so a failure needs only a line in the log."""
     try:
-        yield
+        work()
     except Problem as problem:
         if problem.code not in ("not_found", "damaged"):  # deleted meanwhile, or logged already
             log.warning("%s has to wait: %s", what, problem)
-    except RedisError as error:
+        return problem.code == "not_found"
+    except RedisError as error:  # whose text can quote a seed
         log.warning("%s has to wait: Redis failed with %s", what, type(error).__name__)
     except Exception:
         log.exception("%s failed", what)
+    else:
+        return True
+    return False
 
 
 def play_turns(*game_ids: str) -> None:
-    for game_id in game_ids:
-        with _contained(f"Game {game_id}"):
-            turns.play_turns(store(), game_id)
+    play = partial(turns.play_turns, store())
+    if failed := [i for i in game_ids if not _attempt(f"Game {i}", partial(play, i))]:
+        raise JobFailed(*failed)
 
 
 def play_chunk() -> None:
-    with _contained("A simulation"):
-        queued.play_chunk(store())
+    if not _attempt("A simulation", partial(queued.play_chunk, store())):
+        raise JobFailed

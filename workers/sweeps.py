@@ -1,7 +1,6 @@
 """What the workers look for by themselves. This, not the queue, is what guarantees the work."""
 
 import logging
-from contextlib import suppress
 
 from schemas.problems import Problem
 from service.clock import now
@@ -37,8 +36,17 @@ def delete_expired(store: Store, settings: Settings) -> None:
     cutoffs = {index: now() - int(days * DAY_MS) for index, days in kept.items() if days}
     for index, cutoff in cutoffs.items():
         for game_id in store.indexes.until(index, cutoff):
-            with suppress(Problem):  # gone already, or a newer release's to delete
-                store.log.delete(store.log.load(game_id), idle_since=cutoff)
+            _delete(store, game_id, cutoff)
     if "finished" in cutoffs:
         for simulation_id in store.simulations.ended(until=cutoffs["finished"]):
             store.simulations.delete(simulation_id)
+
+
+def _delete(store: Store, game_id: str, cutoff: int) -> None:
+    try:
+        game = store.log.load(game_id)
+    except Problem as problem:
+        if problem.code in ("damaged", "not_found"):  # else it is a newer release's to delete
+            store.log.delete_remains(game_id, idle_since=cutoff)
+    else:
+        store.log.delete(game, idle_since=cutoff)

@@ -1,17 +1,20 @@
-"""A worker process: RQ on one queue, and a thread that sweeps the store."""
+"""A worker process: RQ on one queue, and threads that sweep the store."""
 
 import logging
 import os
 import secrets
 import signal
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
+from functools import partial
 from typing import Any
 
-from redis import RedisError
+from redis import Redis, RedisError
 from rq import SimpleWorker
 from rq.exceptions import StopRequested
+from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from schemas.games import GAMES
@@ -22,6 +25,7 @@ from workers import jobs, kernels, sweeps, turns
 from workers.simulation.queued import call_a_worker
 
 SWEEP_SECONDS = 0.25
+COMPLAINT_SECONDS = 5
 WORKER_TTL = 20  # RQ waits for a job 15 s less than this, then checks in
 WARM_UP_SECONDS = 2.5  # enough to read kernels in; a first compilation goes on beside the work
 log = logging.getLogger(__name__)
@@ -36,6 +40,10 @@ class Worker(SimpleWorker):
     def subscribe(self) -> None:
         """Take no remote commands: with redis-py 8.2, their thread holds up the exit for 60 s."""
 
+    def handle_exception(self, job: Job, *exc_info: Any) -> None:
+        if not isinstance(exc_info[1], jobs.JobFailed):  # which the job has logged
+            super().handle_exception(job, *exc_info)
+
     def request_stop(self, signum: int, frame: Any) -> None:
         stopping.set()
         super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
@@ -43,25 +51,26 @@ class Worker(SimpleWorker):
 
 def work(queue: str, settings: Settings) -> None:
     store = jobs.store()
-    store.require_answer()
+    store.require_fit()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
     _warm_up(queue)
-    sweeper = threading.Thread(target=_sweep, args=(queue, settings), daemon=True)
-    sweeper.start()
+    _start_sweeps(queue, settings)
+    heartbeat = threading.Thread(target=_stay_known, args=(queue,), daemon=True)
+    heartbeat.start()
     if queue == "simulations":
         os.nice(10)  # live games come first, yet a busy machine does not stop the work altogether
     redis = connect(store.url, connections=2, patience=WORKER_TTL)  # RQ blocks on its own client
     with suppress(StopRequested):  # RQ's signal handler raises it, also between its runs
-        while not stopping.is_set():
-            with suppress(RedisError):  # RQ gives up when Redis does; we start it anew
-                redis.ping()
-                worker = Worker(
-                    queue, connection=redis, serializer=JSONSerializer, worker_ttl=WORKER_TTL
-                )
-                worker.work(logging_level="WARNING")
-            stopping.wait(0.5)
-    sweeper.join(timeout=1)
+        _repeat("take jobs", partial(_take_jobs, queue, redis), 0.5)
+    heartbeat.join(timeout=1)
+
+
+def _take_jobs(queue: str, redis: Redis) -> None:
+    """Until Redis fails, and RQ gives up."""
+    redis.ping()
+    worker = Worker(queue, connection=redis, serializer=JSONSerializer, worker_ttl=WORKER_TTL)
+    worker.work(logging_level="WARNING")
 
 
 def _warm_up(queue: str) -> None:
@@ -81,23 +90,36 @@ def _load_kernels(games: list[str]) -> None:
         turns.warming_up.clear()  # if that failed, each job is to fail by itself
 
 
-def _sweep(queue: str, settings: Settings) -> None:
-    store, name = jobs.store(), secrets.token_hex(8)
-    for tick in count():
-        try:
-            if queue == "bots":
-                sweeps.queue_due_turns(store)
-            if tick % 4 == 0:
-                if queue == "bots":
-                    sweeps.delete_expired(store, settings)
-                else:
-                    call_a_worker(store)
-                store.vitals.worker_is_here(queue, name)
-        except (RedisError, Problem) as error:
-            log.log(logging.DEBUG if tick % 20 else logging.WARNING, "Cannot sweep: %s", error)
-        except Exception:
-            log.exception("A sweep failed")
-        if stopping.wait(SWEEP_SECONDS):
-            break
+def _start_sweeps(queue: str, settings: Settings) -> None:
+    """Each has a thread, so that one which fails or takes long holds up no other."""
+    store = jobs.store()
+    of_bots = [
+        ("queue due turns", partial(sweeps.queue_due_turns, store), SWEEP_SECONDS),
+        ("delete what has expired", partial(sweeps.delete_expired, store, settings), 1),
+    ]
+    of_simulations = [("look for simulations", partial(call_a_worker, store), 1)]
+    for sweep in of_bots if queue == "bots" else of_simulations:
+        threading.Thread(target=_repeat, args=sweep, daemon=True).start()
+
+
+def _stay_known(queue: str) -> None:
+    vitals, name = jobs.store().vitals, secrets.token_hex(8)
+    _repeat("report this worker", partial(vitals.worker_is_here, queue, name), 1)
     with suppress(RedisError):
-        store.vitals.worker_has_left(queue, name)
+        vitals.worker_has_left(queue, name)
+
+
+def _repeat(what: str, step: Callable[[], None], seconds: float) -> None:
+    quiet_until = 0.0
+    while not stopping.is_set():
+        try:
+            step()
+        except StopRequested:
+            raise
+        except (RedisError, Problem) as error:
+            if time.monotonic() > quiet_until:
+                quiet_until = time.monotonic() + COMPLAINT_SECONDS
+                log.warning("Cannot %s: %s", what, error)
+        except Exception:
+            log.exception("Cannot %s", what)
+        stopping.wait(seconds)

@@ -3,7 +3,7 @@
 import pytest
 
 from service.clock import now
-from service.simulation.run import LEASE_MS
+from service.simulation.run import ATTEMPTS, LEASE_MS
 from tests.simulation.test_summary import summary_of
 from workers.simulation import queued
 
@@ -48,7 +48,10 @@ def test_a_chunk_whose_worker_is_lost_counts_once(api, store, monkeypatch):
 def test_a_chunk_that_keeps_failing_fails_the_simulation(api, store, monkeypatch):
     _, path = start(api)
     monkeypatch.setattr(queued, "play", lambda *_: 1 / 0)
-    work(store)
+    for _ in range(ATTEMPTS):
+        with pytest.raises(ZeroDivisionError):
+            work(store, 1)
+    work(store, 1)
     shown = api.get(path).ok
     assert (shown["status"], "ZeroDivisionError" in shown["error"]) == ("failed", True)
 

@@ -179,6 +179,7 @@ def test_one_bad_game_holds_up_no_other_in_its_job(store, monkeypatch, caplog):
     bad, good = (create(store, ("human", "random"), digit * 32).id for digit in "12")
     store.redis.xadd(keys.game(bad, "events"), {"format": 1, "event": "{"}, id="0-3")
     monkeypatch.setattr(jobs, "store", lambda: store)
-    jobs.play_turns(bad, "0" * 32, good)
+    with pytest.raises(jobs.JobFailed, match=f"^{bad}$"):
+        jobs.play_turns(bad, "0" * 32, good)
     assert store.log.load(good).table.to_move == [0]
     assert caplog.messages == [f"Game {bad} is damaged: event 3 cannot be read."]

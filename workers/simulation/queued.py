@@ -1,6 +1,5 @@
 """A worker's part in the queued simulations: lease a chunk, play it, count it."""
 
-import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -15,8 +14,6 @@ from service.store import Store
 from workers import kernels
 from workers.simulation.chunks import play
 from workers.simulation.counting import tally_of
-
-log = logging.getLogger(__name__)
 
 
 def runs_with_work(store: Store) -> Iterator[Run]:
@@ -52,12 +49,12 @@ def _play(store: Store, run: Run, chunk: Chunk) -> None:
             tally = tally_of(game, play(run.request, first_deal, chunk.games))
             seconds = time.perf_counter() - began
     except Exception as error:
-        log.exception("A chunk of simulation %s failed", run.id)
         reason = f"{type(error).__name__}: {error}"
         store.simulations.change(run.id, lambda run: run.give_back(first_deal, reason))
         call_a_worker(store)
-    else:
-        store.simulations.change(run.id, lambda run: run.count(first_deal, seconds), tally)
+        error.add_note(f"In a chunk of simulation {run.id}")
+        raise
+    store.simulations.change(run.id, lambda run: run.count(first_deal, seconds), tally)
 
 
 @contextmanager
