@@ -4,20 +4,31 @@ from pathlib import Path
 
 import click
 
-from tests.chaos.storm import run
+from tests.chaos import failovers, storm
 
 
 @click.command()
 @click.option("--kills", default=100)
+@click.option("--failovers", "planned", default=5, help="Planned ones, by SENTINEL FAILOVER.")
+@click.option("--cuts", default=5, help="Of the primary from its replicas and Sentinels.")
 @click.option("--seed", default=1)
 @click.option("--drop-a-write", is_flag=True, help="Show that the check can fail.")
-def main(kills, seed, drop_a_write):
+def main(kills, planned, cuts, seed, drop_a_write):
+    faults = []
+    if kills or drop_a_write:
+        faults += report(storm.run, kills, seed, drop_a_write)
+    if planned or cuts:
+        faults += report(failovers.run, planned, cuts, seed)
+    sys.exit(bool(faults))
+
+
+def report(run, *arguments):
     with tempfile.TemporaryDirectory() as folder:
-        figures, faults = run(Path(folder), kills, seed, drop_a_write)
+        figures, faults = run(Path(folder), *arguments)
     for name, figure in figures.items():
         print(f"{name}: {figure}")
     print(f"faults: {len(faults)}", *faults, sep="\n")
-    sys.exit(bool(faults))
+    return faults
 
 
 main()

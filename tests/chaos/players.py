@@ -6,7 +6,7 @@ from random import Random
 from threading import Event
 
 from tests.client import Api
-from tests.helpers import loaded, play_out
+from tests.helpers import cardfold, loaded, play_out
 from tests.servers import until
 
 GAMES = ("twelve_days", "twelve_days_of_christmas", "war")
@@ -82,3 +82,10 @@ class Players:
             if result != play_out(loaded(**body)).result:
                 found.append(f"{game_id}: a game of bots ended with {result}")
         return found
+
+    def faults_in_store(self, redis_url):
+        verified = cardfold("verify", env={"REDIS_URL": redis_url})
+        created = len(self.acknowledged) + len(self.of_bots)
+        if verified.stdout == f"{created:,} games verified, 0 at fault.\n":
+            return []
+        return [f"{created} games were created, but: {verified.output}"]

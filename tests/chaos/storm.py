@@ -12,7 +12,6 @@ from service.store import Store
 from service.store.jobs import QUEUES
 from tests.chaos.players import Players
 from tests.chaos.proxy import Proxy
-from tests.helpers import cardfold
 from tests.servers import RedisServer, Web, until, worker
 from tests.simulation.test_summary import summary_of
 
@@ -78,11 +77,7 @@ class Storm:
         found, undisturbed = self.players.faults(), summary_of(SIMULATION)
         found += ["a summary differs" for summary in self.summaries if summary != undisturbed]
         found += [f"a game stalled for {s:.1f} s" for s in self.stalls if s > LONGEST_STALL]
-        verified = cardfold("verify", env={"REDIS_URL": self.store.url})
-        created = len(self.players.acknowledged) + len(self.players.of_bots)
-        if verified.stdout != f"{created:,} games verified, 0 at fault.\n":
-            found.append(f"{created} games were created, but: {verified.output}")
-        return found
+        return found + self.players.faults_in_store(self.store.url)
 
     def figures(self):
         return {

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.chaos import failovers
 from tests.chaos.storm import run
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -15,3 +16,10 @@ def test_nothing_is_lost(tmp_path):
 def test_the_check_fails_on_a_store_that_drops_a_write(tmp_path):
     _, (fault,) = run(tmp_path, kills=0, seed=1, drop_a_write=True)
     assert "49 moves acknowledged, 48 stored" in fault
+
+
+@pytest.mark.slow
+def test_nothing_is_lost_in_a_planned_failover_or_when_the_primary_is_cut_off(tmp_path):
+    figures, faults = failovers.run(tmp_path, planned=1, cuts=1, seed=1)
+    assert faults == []
+    assert all(figures.values()), figures

@@ -1,0 +1,109 @@
+"""Games go on while Sentinel moves the primary: as planned, or because its links are cut."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from random import Random
+
+from redis import Redis
+
+from tests.chaos.link import Link
+from tests.chaos.players import Players
+from tests.servers import RedisServer, Web, until, worker
+
+REPLICAS = 2
+
+
+class Replicated:
+    """A primary and two replicas, each known only by its link's port, and three Sentinels."""
+
+    def __init__(self, stack, folder):
+        links = [stack.enter_context(Link()) for _ in range(1 + REPLICAS)]
+        self.links = {link.port: link for link in links}
+        for link in links:
+            flags = ["--repl-diskless-sync-delay", 0, "--replica-announce-port", link.port]
+            flags += ["--replicaof", "127.0.0.1", links[0].port] if link is not links[0] else []
+            link.target = stack.enter_context(RedisServer(folder / str(link.port), *flags)).port
+        until(lambda: self._is_followed(links[0]))
+        ports = [stack.enter_context(_sentinel(folder / n, links[0].port)).port for n in "abc"]
+        self.sentinels = [Redis(port=port, protocol=2) for port in ports]
+        self.url = f"redis+sentinel://{','.join(f'127.0.0.1:{port}' for port in ports)}/cards"
+        self.settle()
+
+    @property
+    def primary(self):
+        return self.links[self.sentinels[0].sentinel_master("cards")["port"]]
+
+    def fail_over(self):
+        old = self.primary
+        until(lambda: self.sentinels[0].execute_command("SENTINEL FAILOVER", "cards"), 60)
+        until(lambda: self.primary is not old, 60)
+
+    def cut_off_the_primary(self):
+        old = self.primary
+        old.cut()
+        until(lambda: self.primary is not old, 60)
+        old.mend()
+
+    def settle(self):
+        """Until the primary has all its replicas again, and every Sentinel knows."""
+        until(lambda: self._is_followed(self.primary) and all(map(self._knows, self.sentinels)), 90)
+
+    def _is_followed(self, link):
+        with Redis(port=link.target) as redis:
+            return redis.publish("ready", "") or redis.wait(REPLICAS, 200) == REPLICAS
+
+    def _knows(self, sentinel):
+        seen = sentinel.sentinel_master("cards")
+        counts = (seen["port"], seen["num-slaves"], seen["num-other-sentinels"])
+        return counts == (self.primary.port, REPLICAS, 2)
+
+
+def _sentinel(folder, primary):
+    folder.mkdir()
+    (folder / "sentinel.conf").write_text(
+        f"sentinel monitor cards 127.0.0.1 {primary} 2\n"
+        "sentinel down-after-milliseconds cards 2000\n"
+        "sentinel failover-timeout cards 5000\n"
+    )
+    return RedisServer(folder, config=[folder / "sentinel.conf", "--sentinel"])
+
+
+def run(folder, planned, cuts, seed):
+    """The figures and the faults, with every write waiting for both replicas."""
+    with ExitStack() as stack:
+        redis, waits = Replicated(stack, folder), {"CARDFOLD_WAIT_REPLICAS": REPLICAS}
+        stack.enter_context(worker(folder, redis.url, "bots", **waits))
+        webs = [stack.enter_context(Web(folder, redis.url, **waits)) for _ in range(2)]
+        players, pauses = Players([web.url for web in webs], seed), []
+        upsets = [redis.fail_over] * planned + [redis.cut_off_the_primary] * cuts
+        Random(seed).shuffle(upsets)
+        with ThreadPoolExecutor() as pool:
+            tasks = [pool.submit(players.play) for _ in range(3)]
+            try:
+                for upset in upsets:
+                    _let_play(players, 40)
+                    began = time.monotonic()
+                    upset()
+                    redis.settle()
+                    _let_play(players, 1)
+                    pauses.append(time.monotonic() - began)
+            finally:
+                players.stop.set()
+        for task in tasks:
+            task.result()
+        figures = {
+            "planned failovers": planned,
+            "primaries cut off": cuts,
+            "requests sent again": players.retries,
+            "moves acknowledged": players.moves,
+            "games with humans": len(players.acknowledged),
+            "games of bots": len(players.of_bots),
+            "longest time until play went on, in seconds": round(max(pauses), 1),
+        }
+        return figures, players.faults() + players.faults_in_store(redis.url)
+
+
+def _let_play(players, moves):
+    goal = players.moves + moves
+    until(lambda: players.moves >= goal, 90)
