@@ -169,3 +169,16 @@ def test_a_compressed_file_gets_one_error(run):
 def test_a_data_directory_that_is_not_used_is_not_passed_over_in_silence(run, tmp_path):
     assert "--data-dir is not used" in run("verify", "--data-dir", tmp_path).stderr
     assert not run("verify").stderr
+
+
+def test_a_mistyped_file_name_leaves_no_store_behind(tmp_path):
+    ran = cardfold(
+        "import", tmp_path / "typo", "--data-dir", tmp_path / "data", env={"REDIS_URL": None}
+    )
+    assert (ran.exit_code, "No such file" in ran.stderr) == (1, True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_empty_file_is_not_imported_in_silence(run):
+    ran = run("import", input=b"")
+    assert (ran.exit_code, "is empty" in ran.stderr) == (0, True)

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -151,8 +152,12 @@ def import_(file: str, data_dir: Path) -> None:
     from workers.cli.json_objects import json_objects
 
     faults, added, present = Faults(), 0, 0
+    games = json_objects(marked_lines(file))
+    first = list(islice(games, 1))  # a file that cannot be read leaves no empty store behind
+    if not first:
+        click.echo(f"Warning: {file} is empty. Did its export fail?", err=True)
     with _store(data_dir, create=True) as store:
-        for number, text in json_objects(marked_lines(file)):
+        for number, text in chain(first, games):
             with faults.noted(f"{file}, line {number}"):
                 is_new = import_game(store, read_game(require_text(text)))
                 added, present = added + is_new, present + (not is_new)
