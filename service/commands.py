@@ -6,14 +6,17 @@ from service.clock import now
 from service.games.rules import Event
 from service.store import Store
 from service.store.log import NO_RECEIPT, Receipt, StoredGame, StreamMoved
+from service.store.shares import NO_LIMIT, Share
 from service.table.draft import Draft
 
 
-def create(store: Store, game_id: str, created: Event, receipt: Receipt) -> StoredGame:
+def create(
+    store: Store, game_id: str, created: Event, receipt: Receipt, share: Share = NO_LIMIT
+) -> StoredGame:
     """Raises Repeated if the receipt's key is taken."""
     draft = Draft.create(created, now())
-    append = store.log.append(game_id, b"", draft.events, draft.table, receipt)
-    return _call_bots(store, StoredGame(game_id, draft.table, append))
+    append = store.log.append(game_id, b"", draft.events, draft.table, receipt, share=share)
+    return call_bots(store, StoredGame(game_id, draft.table, append))
 
 
 def act(
@@ -26,6 +29,7 @@ def act(
     """Decide, append if the stream has not moved, else decide again.
 
     If the request turns out to have been made before, the game comes back with that receipt.
+    A worker calls the next bots itself, as they may have to wait.
     """
     while not game.receipt:
         draft = Draft(game.table, now())
@@ -39,12 +43,12 @@ def act(
             continue
         after = StoredGame(game.id, draft.table, append, game.next_game)
         already_called = game.table.turn == draft.table.turn and game.table.bots_to_move
-        return after if already_called and not as_worker else _call_bots(store, after)
+        return after if already_called or as_worker else call_bots(store, after)
     store.confirm(receipt.key, game.receipt)
     return game
 
 
-def _call_bots(store: Store, game: StoredGame) -> StoredGame:
+def call_bots(store: Store, game: StoredGame) -> StoredGame:
     if game.table.bots_to_move:
-        store.jobs.play_turns(game.id, urgent=game.table.has_humans)
+        store.jobs.play_turns(game.id, urgent=not game.table.in_background)
     return game

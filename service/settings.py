@@ -28,6 +28,8 @@ class Settings:
     cors_origins: tuple[str, ...] = ()
     trusted_proxies: int = 0
     rate_limit: int | None = None
+    bot_share: int | None = None
+    simulation_share: int | None = None
     max_connections: int = 10_000
     max_simulations: int = 32
     max_games: int = limits.GAMES
@@ -75,6 +77,8 @@ class Environment(Schema):
     cors_origins = Origins()
     trusted_proxies = Integer(0, 100)
     rate_limit = Integer(0, 10**9)
+    bot_share = Integer(0, 10**9)
+    simulation_share = Integer(0, 10**4)
     max_connections = Integer(1, 10**6)
     max_simulations = Integer(1, 10**4)
     max_games = Integer(1, limits.GAMES)

@@ -1,6 +1,7 @@
 """What the workers look for by themselves. This, not the queue, is what guarantees the work."""
 
 import logging
+from collections.abc import Iterator
 
 from schemas.problems import Problem
 from service.clock import now
@@ -15,20 +16,34 @@ log = logging.getLogger(__name__)
 
 def queue_due_turns(store: Store) -> None:
     """Clocks that have run out, and bots whose job was lost."""
-    due = store.indexes.until("due", now())
-    queued = store.jobs.games_queued() if due else set()
     first_tries = []
-    for game_id in due:
-        is_attempt = game_id not in queued  # busy workers need no second job
-        attempt = store.indexes.lease(game_id, now(), is_attempt)
-        if attempt == 1 and is_attempt:
+    for game_id, attempt in _lease(store, "due", store.indexes.until("due", now())):
+        if attempt == 1:
             first_tries.append(game_id)
-        elif attempt and is_attempt:  # alone and last, in case it is what kills the worker
+        else:  # alone and last, in case it is what kills the worker
             store.jobs.play_turns(game_id, urgent=False)
-        if attempt >= len(RETRY_MS):
-            log.error("Game %s is stuck after %d attempts", game_id, attempt)
     for start in range(0, len(first_tries), GAMES_IN_A_JOB):
         store.jobs.play_turns(*first_tries[start : start + GAMES_IN_A_JOB], urgent=True)
+
+
+def queue_background_play(store: Store) -> None:
+    """The same for games that no human waits on, and those that have waited for their share."""
+    due = store.indexes.until("background", now())
+    if due and not store.vitals.short_of_room():
+        for game_id, _ in _lease(store, "background", due):
+            store.jobs.play_turns(game_id, urgent=False)
+
+
+def _lease(store: Store, index: str, due: list[str]) -> Iterator[tuple[str, int]]:
+    """The games that need a job, each with the number of that attempt."""
+    queued = store.jobs.games_queued() if due else set()
+    for game_id in due:
+        is_attempt = game_id not in queued  # busy workers need no second job
+        attempt = store.indexes.lease(game_id, now(), is_attempt, index)
+        if attempt >= len(RETRY_MS):
+            log.error("Game %s is stuck after %d attempts", game_id, attempt)
+        if attempt and is_attempt:
+            yield game_id, attempt
 
 
 def delete_expired(store: Store, settings: Settings) -> None:

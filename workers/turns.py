@@ -2,41 +2,82 @@
 
 import time
 
+from schemas.problems import Problem
 from service import commands
+from service.clock import now
 from service.store import Store
+from service.store.log import StoredGame
+from service.store.uptime import DOUBT_MS, deadline_after
 from service.table.draft import Draft
 from workers.bots import bot_move, next_bot_move
 
 # A long run of moves is stored in parts, so that other games get their turn. The play is the same.
 MOST_MOVES = 200
-MOST_SECONDS = 0.05
+MOST_SECONDS = 0.025
+EVENT_SECONDS = 0.0005  # a bot that thinks for longer counts as more events of a client's share
 
 warming_up: set[str] = set()  # the games whose kernels this worker is still waiting for
 
 
 def play_turns(store: Store, game_id: str) -> None:
     """Does whatever the log says is due, so a late or repeated job does no harm."""
-    game = store.log.load(game_id)
+    game = _load(store, game_id)
     bots = {seat.bot for seat in game.table.seats}
     if game.table.setup.game in warming_up and bots - {None, "random"}:
         store.jobs.play_turns(game_id, urgent=False)  # other games need not wait for the kernel
         time.sleep(MOST_SECONDS)
+    elif game.table.in_background and store.vitals.short_of_room():
+        store.log.reschedule(game, now())  # the sweep brings it back once there is room
     else:
-        commands.act(store, game, _play_what_is_due, as_worker=True)
+        _play(store, game)
 
 
-def _play_what_is_due(draft: Draft) -> None:
-    _time_out(draft)
+def _load(store: Store, game_id: str) -> StoredGame:
+    try:
+        return store.log.load(game_id)
+    except Problem as problem:
+        if problem.code == "not_found":
+            store.log.unschedule(game_id)  # an older release does not know every index
+        raise
+
+
+def _play(store: Store, game: StoredGame) -> None:
+    up_since = store.uptime.up_since() if game.table.deadline else None
+    began = time.thread_time()
+    after = commands.act(store, game, lambda draft: _decide(draft, up_since), as_worker=True)
+    events = max(0, after.table.seq - game.table.seq)
+    if not events and up_since is None:
+        store.log.reschedule(after, now() + DOUBT_MS)
+    elif not events:
+        store.log.reschedule(after, deadline_after(up_since or 0, after.table) or now())
+    elif delay := _charge(store, after, max(events, (time.thread_time() - began) / EVENT_SECONDS)):
+        store.log.reschedule(after, now() + int(1000 * delay))
+    else:
+        commands.call_bots(store, after)
+
+
+def _charge(store: Store, game: StoredGame, events: float) -> float:
+    """The seconds that the game must now wait. Its creator may be a minute's share ahead."""
+    if not (game.table.in_background and (share := store.log.share_of(game.id))):
+        return 0
+    return max(0, store.bot_shares.charge(share.client, 60 * events / share.allowed) - 60)
+
+
+def _decide(draft: Draft, up_since: int | None) -> None:
+    if up_since is not None:
+        _time_out(draft, deadline_after(up_since, draft.table))
     stop_at = time.monotonic() + MOST_SECONDS
     for _ in range(MOST_MOVES):
-        if time.monotonic() > stop_at or not (turn := next_bot_move(draft.table)):
+        if not (turn := next_bot_move(draft.table)):
             return
         draft.move(*turn)
+        if time.monotonic() > stop_at:
+            return
 
 
-def _time_out(draft: Draft) -> None:
+def _time_out(draft: Draft, deadline: int | None) -> None:
     table = draft.table
-    if table.deadline is None or draft.now is None or draft.now < table.deadline:
+    if deadline is None or draft.now is None or draft.now < deadline:
         return
     for seat in table.to_move:
         if not table.seats[seat].bot:

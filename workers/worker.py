@@ -58,7 +58,10 @@ def work(queue: str, settings: Settings) -> None:
     _start_sweeps(queue, settings)
     heartbeat = threading.Thread(target=_stay_known, args=(queue,), daemon=True)
     heartbeat.start()
-    if queue == "simulations":
+    if queue == "bots":
+        beat = partial(store.uptime.keep_beating, "bots", stopping)
+        threading.Thread(target=beat, daemon=True).start()
+    else:
         os.nice(10)  # live games come first, yet a busy machine does not stop the work altogether
     redis = connect(store.url, connections=2, patience=WORKER_TTL)  # RQ blocks on its own client
     with suppress(StopRequested):  # RQ's signal handler raises it, also between its runs
@@ -95,6 +98,7 @@ def _start_sweeps(queue: str, settings: Settings) -> None:
     store = jobs.store()
     of_bots = [
         ("queue due turns", partial(sweeps.queue_due_turns, store), SWEEP_SECONDS),
+        ("queue background play", partial(sweeps.queue_background_play, store), SWEEP_SECONDS),
         ("delete what has expired", partial(sweeps.delete_expired, store, settings), 1),
     ]
     of_simulations = [("look for simulations", partial(call_a_worker, store), 1)]

@@ -1,6 +1,6 @@
 """The HTTP API. Routes are thin: they read a request, ask the table or the store, and reply."""
 
-from threading import BoundedSemaphore
+from threading import BoundedSemaphore, Event, Thread
 
 from flask import Flask
 
@@ -47,5 +47,7 @@ def create_app(settings: Settings) -> Flask:
     app.wsgi_app = observer  # type: ignore[method-assign]
     long_replays = BoundedSemaphore(settings.max_long_replays)
     app.extensions["cardfold"] = Context(settings, store, observer, long_replays)
-    app.extensions["on_stop"] = [store.notifier.close, observer.flush]
+    stopped = Event()
+    Thread(target=store.uptime.keep_beating, args=("web", stopped), daemon=True).start()
+    app.extensions["on_stop"] = [stopped.set, store.notifier.close, observer.flush]
     return app

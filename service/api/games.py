@@ -49,11 +49,12 @@ def create_game(call: Call) -> Response:
         call.store.refuse_repeat(receipt)
         created = _first_event(call, body, idempotency)
         guards.admit(call)
-        game = commands.create(call.store, idempotency.new_id(), created, receipt)
+        share = guards.bot_share(call)
+        game = commands.create(call.store, idempotency.new_id(), created, receipt, share)
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)
         game = call.store.log.load(idempotency.new_id())
-    shown = view_of(game) | {
+    shown = view_of(call.store, game) | {
         "owner_token": idempotency.token("owner"),
         "tokens": _tokens(body, idempotency),
     }

@@ -1,5 +1,6 @@
 """Bounds on the work that a client can cause."""
 
+import hashlib
 import time
 from collections.abc import Iterable, Iterator
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -12,10 +13,12 @@ from schemas.problems import Problem
 from service.api.call import Call
 from service.api.proxies import hides_client
 from service.games.rules import Json
+from service.store.shares import Share
 
 T = TypeVar("T")
 
 DEFAULT_RATE = 120  # a minute, for clients that are not on loopback
+DEFAULT_BOT_SHARE = 30_000  # events a minute: a few MB
 LONG_REPLAY = 2_000  # events
 SLICE_SECONDS = 0.002
 
@@ -26,11 +29,31 @@ def limit_rounds(call: Call, body: Json) -> None:
         raise invalid({"options.max_rounds": [message]})
 
 
-def limit_rate(call: Call) -> None:
+def bot_share(call: Call) -> Share:
+    return _share(call, call.settings.bot_share, DEFAULT_BOT_SHARE)
+
+
+def simulation_share(call: Call) -> Share:
+    return _share(call, call.settings.simulation_share, ceil(call.settings.max_simulations / 4))
+
+
+def _share(call: Call, setting: int | None, default: int) -> Share:
+    """Unless it is set, it holds for the same clients as the rate limit."""
+    client, rate = _rate(call)
+    digest = hashlib.sha256(client.encode()).hexdigest()[:16]
+    return Share(digest, (default if rate else 0) if setting is None else setting)
+
+
+def _rate(call: Call) -> tuple[str, int]:
     client, is_local = _client(call.request.remote_addr or "")
     rate = call.settings.rate_limit
     if rate is None:
         rate = 0 if is_local and not hides_client(call.request) else DEFAULT_RATE
+    return client, rate
+
+
+def limit_rate(call: Call) -> None:
+    client, rate = _rate(call)
     if rate:
         count, left_ms = call.store.vitals.count_request(client, 60_000)
         if count > rate:

@@ -35,7 +35,8 @@ def list_games(call: Call) -> Response:
     for game_id in ids:
         with suppress(Problem):  # deleted meanwhile, damaged, or of a newer format
             found.append(call.store.log.load(game_id))
-    return reply({"games": [view_of(g) for g in found if g.table.open_seats], "next": following})
+    shown = [view_of(call.store, game) for game in found if game.table.open_seats]
+    return reply({"games": shown, "next": following})
 
 
 @Route(seats, "POST", f"{GAME}/seats", Joined, 201, JoinRequest, refusals=(401, 409))
@@ -75,7 +76,7 @@ def leave_game(call: Call, game_id: str) -> Response:
         guards.limit_rate(call)  # joining and leaving could make a log grow without end
 
     visit.act(body, decide)
-    return reply(view_of(visit.game))
+    return reply(view_of(call.store, visit.game))
 
 
 @Route(seats, "POST", f"{GAME}/start", View, body=StartRequest, needs="token", refusals=(409,))
@@ -109,7 +110,8 @@ def set_autoplay(call: Call, game_id: str) -> Response:
 
     def decide(draft: Draft) -> None:
         if visit.caller.is_owner:
-            draft.stand_in(seat, body["bot"], int(1000 * call.settings.absent_seconds))
+            excused = max(0, call.store.uptime.resumed_at() - draft.table.turn_began_at)
+            draft.stand_in(seat, body["bot"], excused + int(1000 * call.settings.absent_seconds))
         else:
             draft.autoplay(seat, body["bot"])
         guards.limit_rate(call)  # or it could make a log grow without end
@@ -156,6 +158,6 @@ def _create_rematch(call: Call, visit: Visit) -> str:
     created = game_created(body, players, owner_hash=table.owner_hash, **facts)
     link = Receipt(keys.game(visit.game.id, "next"), new_id.encode())
     try:
-        return commands.create(call.store, new_id, created, link).id
+        return commands.create(call.store, new_id, created, link, guards.bot_share(call)).id
     except Repeated as first:
         return first.receipt.decode()

@@ -56,9 +56,8 @@ def create_simulation(call: Call) -> Response:
     try:
         call.store.refuse_repeat(receipt)
         guards.admit(call)
-        call.store.simulations.create(
-            _run(body, idempotency), call.settings.max_simulations, receipt
-        )
+        room, share = call.settings.max_simulations, guards.simulation_share(call)
+        call.store.simulations.create(_run(body, idempotency), room, share, receipt)
         call.store.jobs.play_chunk()
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)

@@ -54,5 +54,5 @@ def _look(store: Store, asked: Json) -> Looked:
         seat = holder_of(token_hash, game.table.owner_hash, game.table.seats).seat
     except Problem as problem:
         return Looked(result | {"view": None, "problem": problem.report()}, True)
-    view = view_of(game, seat) if game.table.seq > (after or 0) else None
+    view = view_of(store, game, seat) if game.table.seq > (after or 0) else None
     return Looked(result | {"view": view, "problem": None}, ends_wait(game.table, seat, after))

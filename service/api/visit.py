@@ -7,15 +7,19 @@ from service.api.call import Call
 from service.api.callers import Caller, identify
 from service.api.tokens import idempotency_of
 from service.games.rules import Json
-from service.store import keys
+from service.store import Store, keys
 from service.store.log import StoredGame
+from service.store.uptime import deadline_after
 from service.table.draft import Draft
 from service.table.state import Table
-from service.table.views import Viewer, show_view, viewer_of
+from service.table.views import Viewer, show_view, timestamp, viewer_of
 
 
-def view_of(game: StoredGame, seat: int | None = None) -> Json:
-    return show_view(game.id, game.table, viewer_of(game.table, seat), game.next_game)
+def view_of(store: Store, game: StoredGame, seat: int | None = None) -> Json:
+    view = show_view(game.id, game.table, viewer_of(game.table, seat), game.next_game)
+    if view["deadline"] and (deadline := deadline_after(store.uptime.resumed_at(), game.table)):
+        view["deadline"] = timestamp(deadline)
+    return view
 
 
 def ends_wait(table: Table, seat: int | None, after: int | None) -> bool:
@@ -46,7 +50,7 @@ class Visit:
         return viewer_of(self.table, self.caller.seat)
 
     def view(self) -> Json:
-        return view_of(self.game, self.caller.seat)
+        return view_of(self.call.store, self.game, self.caller.seat)
 
     def act(self, body: Json, decide: Callable[[Draft], object]) -> None:
         def decide_if_seated(draft: Draft) -> None:

@@ -15,7 +15,9 @@ from service.store.notifier import Notifier
 from service.store.pool import Pool
 from service.store.script import Scripts
 from service.store.shards import Shards
+from service.store.shares import Shares
 from service.store.simulations import Simulations
+from service.store.uptime import Uptime
 from service.store.vitals import Vitals
 
 
@@ -36,6 +38,9 @@ class Store:
         self.indexes = Indexes(self.shards, self.scripts)
         self.simulations = Simulations(self.shards, self.scripts)
         self.vitals = Vitals(self.shards, self.scripts, settings.redis_dir)
+        self.uptime = Uptime(self.scripts)
+        self.bot_shares = Shares(self.shards, self.scripts, "bots")
+        self.simulation_shares = Shares(self.shards, self.scripts, "simulations")
         self.jobs = Jobs(self.redis)
         self.notifier = Notifier(cast(Pool, self.redis.connection_pool))
 

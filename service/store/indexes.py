@@ -23,13 +23,13 @@ class Indexes:
         return [item for reply in replies for item in reply]
 
     def until(self, index: str, moment: int) -> list[str]:
-        """Some of the games whose time in `due`, `finished` or `unfinished` is no later."""
+        """Some of the games whose time in an index such as `due` or `finished` is no later."""
         found = self._gather(index, lambda redis, key: redis.zrangebyscore(key, 0, moment, 0, 50))
         return [game_id.decode() for game_id in found]
 
-    def lease(self, game_id: str, now: int, is_attempt: bool) -> int:
+    def lease(self, game_id: str, now: int, is_attempt: bool, index: str = "due") -> int:
         """Take a due game from other sweeps. Gives the attempt's number, or 0 if one was first."""
-        used = [keys.key(game_id[0], index) for index in ("due", "attempts")]
+        used = [keys.key(game_id[0], name) for name in (index, "attempts")]
         return int(self.scripts.run("lease", used, [game_id, now, int(is_attempt), *RETRY_MS]))
 
     def oldest_due(self) -> int | None:

@@ -22,12 +22,15 @@ from service.store.encoding import (
 )
 from service.store.script import Argument, Scripts
 from service.store.shards import Shards
+from service.store.shares import NO_LIMIT, Share
 from service.table.state import Table, fold
 
 ID = re.compile("[0-9a-f]{32}")
 BATCH = 250  # events read at once: few enough that other requests hardly notice
 HEAD_START_MS = 1_500  # how long a sweep leaves a bot's turn to the job that was queued for it
-INDEXES = ("due", "due_since", "attempts", "lobby", "unfinished", "finished")
+SCHEDULE = ("due", "background", "due_since", "attempts")
+INDEXES = (*SCHEDULE, "lobby", "unfinished", "finished", "shares")
+NOT_DUE = ("", "", 0)
 _INDEX_KEYS = {tag: [keys.key(tag, name) for name in INDEXES] for tag in keys.TAGS}
 
 
@@ -136,6 +139,7 @@ class EventLog:
         table: Table,
         receipt: Receipt = NO_RECEIPT,
         wake: bool = True,
+        share: Share = NO_LIMIT,
     ) -> bytes:
         """Store the events that led to `table`, all or none, and return the append's id.
 
@@ -147,8 +151,9 @@ class EventLog:
         head: list[Argument] = [game_id, table.seq - len(events), previous, append, table.format]
         beside: list[Argument] = [_marked_snapshot(table, append), receipt.value, receipt.seconds]
         moves = sum(event["type"] in table.rules.MOVES for event in events)
-        due = _due(table, at) if wake else ("", "")
+        due = _due(table, at) if wake else NOT_DUE
         indexed = [table.status, at, *due, lobby_entry(game_id, table), moves]
+        indexed.append(f"{share.client} {share.allowed}" if share.allowed else "")
         reply = self.scripts.commit(
             "append", used, [*head, *beside, *indexed, *map(encode_event, events)]
         )
@@ -157,6 +162,26 @@ class EventLog:
         if not reply:
             raise StreamMoved
         return append
+
+    def reschedule(self, game: StoredGame, not_before: int) -> None:
+        """Put off whatever is due, unless the game has moved on. That is no failed attempt."""
+        due_at, _, in_background = _due(game.table, not_before)
+        due_at = due_at and max(int(due_at), not_before)
+        self._schedule(game.id, game.append, due_at, in_background)
+
+    def unschedule(self, game_id: str) -> None:
+        """For a game that is gone."""
+        self._schedule(game_id, b"", "", 0)
+
+    def _schedule(self, game_id: str, *arguments: Argument) -> None:
+        used = [keys.game(game_id, "events"), *(keys.key(game_id[0], name) for name in SCHEDULE)]
+        self.scripts.run("reschedule", used, [game_id, *arguments])
+
+    def share_of(self, game_id: str) -> Share | None:
+        """Its creator's, in events a minute, if that has a limit."""
+        found = self.shards.of(game_id[0]).send(("HGET", keys.key(game_id[0], "shares"), game_id))
+        client, _, allowed = (found or b"").decode().partition(" ")
+        return Share(client, int(allowed)) if found else None
 
     def delete(self, game: StoredGame, idle_since: int | str = "") -> None:
         self._delete(game.id, lobby_entry(game.id, game.table), idle_since)
@@ -215,12 +240,12 @@ def _marked_snapshot(table: Table, append: bytes) -> bytes:
     )
 
 
-def _due(table: Table, now: int) -> tuple[Argument, Argument]:
-    """When a worker has something to do here, and when a sweep is to see to it."""
+def _due(table: Table, now: int) -> tuple[Argument, Argument, int]:
+    """When a worker has something to do here, when a sweep is to see to it, and if it can wait."""
     if table.bots_to_move:
-        return now, now + HEAD_START_MS
-    deadline = table.deadline or ""
-    return deadline, deadline
+        return now, now + HEAD_START_MS, int(table.in_background)
+    deadline = table.deadline
+    return NOT_DUE if deadline is None else (deadline, deadline, int(table.in_background))
 
 
 def _no_such_game() -> Problem:

@@ -20,7 +20,7 @@ PATTERNS = {
 }
 # One call of each command that the store or RQ cannot do without. None of them is carried out.
 COMMANDS = """
-    EVALSHA 0 0, MULTI, EXEC, WATCH @, SUBSCRIBE @, UNSUBSCRIBE, PING, EXISTS @, UNLINK @,
+    EVALSHA 0 0, MULTI, EXEC, WATCH @, SUBSCRIBE @, UNSUBSCRIBE, PING, TIME, EXISTS @, UNLINK @,
     EXPIRE @ 1, PEXPIRE @ 1, PTTL @, GET @, MGET @, SET @ 1, INCR @, XADD @ * a 1, XLEN @,
     XRANGE @ - +, XREVRANGE @ + -, XINFO STREAM @, HGET @ a, HMGET @ a, HGETALL @, HSET @ a 1,
     HDEL @ a, HINCRBY @ a 1, ZADD @ 1 a, ZREM @ a, ZSCORE @ a, ZCARD @, ZCOUNT @ 0 1, ZRANGE @ 0 1,

@@ -17,11 +17,13 @@ from service.store.encoding import require_known
 from service.store.log import ID, NO_RECEIPT, Receipt, Repeated
 from service.store.script import Argument, Scripts
 from service.store.shards import Shards
+from service.store.shares import NO_LIMIT, Share
 
 T = TypeVar("T")
 
 ACTIVE = keys.key(keys.SIMULATIONS, "active")  # ranked by whose turn it is
 ENDED = keys.key(keys.SIMULATIONS, "ended")
+CLIENTS = keys.key(keys.SIMULATIONS, "clients")  # who asked for each unfinished one
 COUNTERS = keys.key(keys.SIMULATIONS, "counters")
 
 
@@ -51,12 +53,15 @@ class Simulations:
             raise Problem("not_found", "There is no simulation with this id.")
         return StoredSimulation(_decode_run(simulation_id, found[0]), *found[1:])
 
-    def create(self, run: Run, room: int, receipt: Receipt = NO_RECEIPT) -> None:
-        reply = self._save(run, b"", None, 0, room, receipt)
+    def create(self, run: Run, room: int, share: Share, receipt: Receipt) -> None:
+        reply = self._save(run, b"", None, 0, room, share, receipt)
         if isinstance(reply, bytes):
             raise Repeated(reply)
         if reply < 0:
-            detail = f"This server runs at most {room} simulations at once. Wait for one to end."
+            who, most = (
+                ("This server runs", room) if reply == -1 else ("A client may run", share.allowed)
+            )
+            detail = f"{who} at most {most} simulations at once. Wait for one to end."
             raise Problem("rate_limited", detail, retry_after=10)
 
     def change(
@@ -87,6 +92,7 @@ class Simulations:
         tally: Tally | None,
         games: int,
         room: int = 0,
+        share: Share = NO_LIMIT,
         receipt: Receipt = NO_RECEIPT,
     ) -> int | bytes:
         own, at = keys.simulation(run.id), now()
@@ -95,18 +101,23 @@ class Simulations:
         arguments = [run.id, previous, secrets.token_hex(6), *encoded, *ranks, games, room]
         reply: int | bytes = self.scripts.commit(
             "save_simulation",
-            [own, ACTIVE, ENDED, receipt.key or own, COUNTERS],
-            [*arguments, receipt.value, receipt.seconds],
+            [own, ACTIVE, ENDED, CLIENTS, receipt.key or own, COUNTERS],
+            [*arguments, receipt.value, receipt.seconds, *share],
         )
         return reply
 
     def delete(self, simulation_id: str) -> None:
-        used = [keys.simulation(simulation_id), ACTIVE, ENDED]
+        used = [keys.simulation(simulation_id), ACTIVE, ENDED, CLIENTS]
         self.scripts.commit("delete_simulation", used, [simulation_id])
 
     def active(self) -> list[str]:
         """The unfinished ones: first the young, then whichever has waited longest."""
         return _ids(self.shard.redis.zrange(ACTIVE, 0, -1))
+
+    def clients(self) -> dict[str, str]:
+        """By simulation. One that an older release queued has none."""
+        found: Any = self.shard.redis.hgetall(CLIENTS)
+        return {simulation_id.decode(): client.decode() for simulation_id, client in found.items()}
 
     def ended(self, until: int) -> list[str]:
         return _ids(self.shard.redis.zrangebyscore(ENDED, 0, until))

@@ -14,6 +14,7 @@ from service.store.script import Scripts
 from service.store.shards import Shards
 
 WORKER_SILENCE_MS = 4_000  # RQ would go on counting a killed worker for minutes
+SHORT_OF_ROOM = 0.8  # the rest is kept for the games that humans wait on
 NEARLY_FULL = 0.9  # the rest is kept for the games under way
 DISK_RESERVE = 64 * 2**20  # bytes, likewise
 
@@ -38,10 +39,16 @@ class Vitals:
     def workers(self) -> dict[str, Any]:
         return {queue: self.redis.zcount(_workers(queue), now(), "+inf") for queue in QUEUES}
 
+    def short_of_room(self) -> bool:
+        return self._is_fuller_than(SHORT_OF_ROOM)
+
     def nearly_full(self) -> bool:
+        return self._is_fuller_than(NEARLY_FULL)
+
+    def _is_fuller_than(self, part: float) -> bool:
         memory = self._ask("info", "memory")
         used = memory.get("used_memory", 0) - memory.get("mem_not_counted_for_evict", 0)
-        return bool(0 < memory.get("maxmemory", 0) * NEARLY_FULL < used) or self._disk_is_low(used)
+        return bool(0 < memory.get("maxmemory", 0) * part < used) or self._disk_is_low(used)
 
     def _disk_is_low(self, used_memory: int) -> bool:
         if not self.redis_dir:

@@ -13,6 +13,7 @@ from service.games.cards import with_seat
 from service.games.rules import Event, Json, Move, Rules, Setup
 
 SEATING_EVENTS = ("game_created", "seat_taken", "seat_left", "autoplay_set")
+UNATTENDED_TURNS = 12  # more than a human who is still in a game ever sits out
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +45,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     status: str = "waiting"
     seq: int = 1
     turn: int = 1
+    attended_turn: int = 0  # the last in which a human moved, or set autoplay
     created_at: int = 0  # times are in milliseconds since 1970
     turn_began_at: int = 0
     result: Json | None = None
@@ -69,8 +71,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
         return [seat for seat in self.to_move if self.seats[seat].bot]
 
     @property
-    def has_humans(self) -> bool:
-        return any(seat.kind == HUMAN and not seat.autoplay for seat in self.seats)
+    def in_background(self) -> bool:
+        """No human waits on this game: it has none, or they are out of it, or have gone."""
+        has_humans = any(seat.kind == HUMAN and not seat.autoplay for seat in self.seats)
+        return not has_humans or self.turn - self.attended_turn > UNATTENDED_TURNS
 
     @property
     def deadline(self) -> int | None:
@@ -122,7 +126,8 @@ def evolve(table: Table, event: Event) -> Table:
             return replace(table, seq=seq, seats=seats, format=2)
         case "autoplay_set":
             seat = replace(table.seats[event["seat"]], autoplay=event["bot"])
-            return replace(table, seq=seq, seats=with_seat(table.seats, event["seat"], seat))
+            seats = with_seat(table.seats, event["seat"], seat)
+            return replace(table, seq=seq, seats=seats, attended_turn=table.turn)
         case "game_finished":
             return replace(table, seq=seq, status="finished", result=event["result"])
     state, at = rules.evolve(table.state, event), event.get("at", 0)
@@ -140,6 +145,8 @@ def _note_mover(table: Table, move: Event) -> Table:
     if "timed_out" in move or (table.seats[seat].autoplay and "by_hand" not in move):
         counts = with_seat(table.stand_in_moves, seat, table.stand_in_moves[seat] + 1)
         table = replace(table, stand_in_moves=counts)
+    elif table.seats[seat].kind == HUMAN:
+        table = replace(table, attended_turn=table.turn)
     if seat in table.awaited:
         table = replace(table, awaited=tuple(other for other in table.awaited if other != seat))
     return table

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 
 from redis import RedisError
 
@@ -14,6 +15,8 @@ from service.store import Store
 from workers import kernels
 from workers.simulation.chunks import play
 from workers.simulation.counting import tally_of
+
+SEARCH_COST = 10_000  # roughly, of a game with a `search` bot beside one without
 
 
 def runs_with_work(store: Store) -> Iterator[Run]:
@@ -31,13 +34,33 @@ def call_a_worker(store: Store) -> None:
 
 
 def play_chunk(store: Store) -> None:
-    """Play the next chunk of whichever simulation's turn it is."""
-    workers = max(1, store.vitals.workers()["simulations"])
-    for run in runs_with_work(store):
-        if chunk := store.simulations.change(run.id, lambda run: run.lease(now(), workers)):
+    """Play the next chunk for the client that is least ahead of an equal share of the workers."""
+    workers, clients = max(1, store.vitals.workers()["simulations"]), store.simulations.clients()
+    runs = [(clients.get(run.id, ""), run) for run in runs_with_work(store)]
+    debts = store.simulation_shares.debts({client for client, _ in runs})
+    for client, run in sorted(runs, key=lambda pair: (debts[pair[0]], _rank(pair[1]))):
+        if chunk := _lease(store, run, workers):
             call_a_worker(store)
+            began = time.monotonic()
             _play(store, run, chunk)
+            seconds = time.monotonic() - began
+            store.simulation_shares.charge(client, seconds * len(debts) / workers)
             return
+
+
+def _rank(run: Run) -> tuple[float, int]:
+    """The young go first, the smallest of them before all. The rest keep the order of turns."""
+    if not run.is_young:
+        return inf, 0
+    searches = any(player["kind"] == "search" for player in run.request["players"])
+    left = run.request["games"] - run.handed_out
+    return left * (SEARCH_COST if searches else 1), -run.created_at
+
+
+def _lease(store: Store, run: Run, workers: int) -> Chunk | None:
+    with suppress(Problem):  # deleted meanwhile
+        return store.simulations.change(run.id, lambda run: run.lease(now(), workers))
+    return None
 
 
 def _play(store: Store, run: Run, chunk: Chunk) -> None:

@@ -1,10 +1,10 @@
 -- Append events if the stream has not moved, and bring all that is kept beside it up to date.
 -- Replies with 1 once they are stored, 0 if the stream has moved, or an earlier request's receipt.
-local events, snapshot_key, receipt_key, due, due_since, attempts, lobby, unfinished, finished,
-  counters = unpack(KEYS)
+local events, snapshot_key, receipt_key, due, background, due_since, attempts, lobby, unfinished,
+  finished, shares, counters = unpack(KEYS)
 local game, seq, previous, append, format, snapshot, receipt, receipt_seconds, status, changed_at,
-  due_at, sweep_at, lobby_entry, moves = unpack(ARGV, 1, 14)
-local FIRST_EVENT = 15
+  due_at, sweep_at, is_background, lobby_entry, moves, share = unpack(ARGV, 1, 16)
+local FIRST_EVENT = 17
 
 local last = redis.call('XREVRANGE', events, '+', '-', 'COUNT', 1)[1]
 -- After a failover two histories can have the same length, so the append's id is compared too.
@@ -32,14 +32,16 @@ if receipt ~= '' then
   if receipt_seconds ~= '0' then redis.call('EXPIRE', receipt_key, receipt_seconds) end
 end
 
-if due_at ~= '' then
-  redis.call('ZADD', due, sweep_at, game)
-  redis.call('ZADD', due_since, due_at, game)
-  redis.call('HDEL', attempts, game)
-elseif redis.call('ZREM', due, game) == 1 then
-  redis.call('ZREM', due_since, game)
+if redis.call('ZREM', due_since, game) == 1 then
+  redis.call('ZREM', due, game)
+  redis.call('ZREM', background, game)
   redis.call('HDEL', attempts, game)
 end
+if due_at ~= '' then
+  redis.call('ZADD', is_background == '1' and background or due, sweep_at, game)
+  redis.call('ZADD', due_since, due_at, game)
+end
+if share ~= '' then redis.call('HSET', shares, game, share) end
 
 if lobby_entry ~= '' and status == 'waiting' then
   redis.call('ZADD', lobby, 0, lobby_entry)
@@ -50,6 +52,7 @@ end
 if status == 'finished' then
   redis.call('ZREM', unfinished, game)
   redis.call('ZADD', finished, changed_at, game)
+  redis.call('HDEL', shares, game)
 else
   redis.call('ZADD', unfinished, changed_at, game)
 end

@@ -1,0 +1,49 @@
+"""No player loses their time to an outage, whichever part of the service it was."""
+
+import time
+from contextlib import ExitStack
+from datetime import datetime
+
+import pytest
+
+from service.clock import now
+from service.store.uptime import OUTAGE_MS
+from tests.client import Api
+from tests.servers import RedisServer, Web, until, worker
+
+pytestmark = pytest.mark.slow
+CLOCK = 3
+
+
+def moment(text):
+    return round(datetime.fromisoformat(text).timestamp() * 1000)
+
+
+@pytest.mark.parametrize("down", ["web", "bots", "redis", "web bots"])
+def test_players_get_their_time_again(tmp_path, down):
+    with ExitStack() as stack:
+        durable = ("--appendonly", "yes", "--appendfsync", "always")
+        redis = stack.enter_context(RedisServer(tmp_path / "redis", *durable))
+        bots = stack.enter_context(worker(tmp_path, redis.url, "bots"))
+        web = stack.enter_context(Web(tmp_path, redis.url, CARDFOLD_ABSENT_SECONDS=CLOCK))
+        parts = [{"web": web, "bots": bots, "redis": redis}[name] for name in down.split()]
+        until(lambda: web.health()["workers"]["bots"])
+        api = Api(web.url)
+        quick, slow, without = (api.create("war", 2, move_seconds=s) for s in (CLOCK, 61, None))
+        for part in parts:
+            part.kill()
+        time.sleep(CLOCK + OUTAGE_MS / 1000)  # the outage itself
+        back_at = now()
+        for part in reversed(parts):
+            part.start()
+
+        until(lambda: web.health().get("status") == "ok")
+        until(lambda: moment(slow.view()["deadline"]) >= back_at + 60_000)
+        assert moment(slow.view()["deadline"]) <= now() + 60_000
+        without.post("/autoplay", {"seat": 0, "bot": "random"}, "owner").refused(409, "not_absent")
+        shown = quick.view()
+        assert shown["turn"] == 1 and moment(shown["deadline"]) >= back_at + 1000 * CLOCK
+
+        first = until(lambda: [event for event in quick.events() if "timed_out" in event])[0]
+        assert moment(first["at"]) >= moment(shown["deadline"])
+        assert without.post("/autoplay", {"seat": 0, "bot": "random"}, "owner").ok
