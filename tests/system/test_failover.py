@@ -36,6 +36,7 @@ def pair(stack, tmp_path, monkeypatch):
         following = ("--replicaof", "127.0.0.1", primary.port)
         replica = stack.enter_context(RedisServer(next(folders), *following))
         with Redis(port=primary.port) as redis:
+            until(lambda: redis.info()["connected_slaves"])  # or WAIT has nothing to wait for
             until(lambda: redis.publish("ready", "") or redis.wait(1, 100))
         return primary, replica
 
