@@ -1,8 +1,9 @@
 // Shows the screen that the address names. Routes live in the hash, which no server sees.
 
-import { request } from "./lib/api.js";
+import { orProblem, request } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { Problem, dismissProblem, showProblem } from "./lib/notices.js";
+import { beginVisit, sleep } from "./lib/visit.js";
 import { gameScreen } from "./play/game.js";
 import { homeScreen } from "./play/home.js";
 import { newGameScreen } from "./play/new-game.js";
@@ -12,8 +13,8 @@ import { fromGame, fromRecord, fromSeed } from "./replay/sources.js";
 import { simulateScreen } from "./simulate/screen.js";
 
 const ROUTES = [
-  [/^\/?$/, "play", homeScreen],
-  [/^\/new\/(\w+)$/, "play", newGameScreen],
+  [/^$/, "play", homeScreen],
+  [/^\/new\/([^/]+)$/, "play", newGameScreen],
   [/^\/game\/(\w+)$/, "play", gameScreen],
   [/^\/replay$/, "replay", chooserScreen],
   [/^\/replay\/game\/(\w+)$/, "replay", replayScreen(fromGame)],
@@ -22,13 +23,16 @@ const ROUTES = [
   [/^\/simulate$/, "simulate", simulateScreen],
 ];
 
+const STRAY_END = /(%20|[./,;:!)])+$/; // which a link picks up from the sentence around it
+const HEARTBEAT_MS = 5000;
+
 const main = document.querySelector("main");
 let rules;
-let visit;
+let isFirst = true;
 
-/** A screen is a function of the visit. Its `signal` ends all that the screen started. */
 async function openScreen(signal) {
-  const [path, ...search] = location.hash.slice(1).split("?");
+  const [typedPath, ...search] = location.hash.slice(1).split("?");
+  const path = typedPath.replace(STRAY_END, "");
   const [pattern, section, screen] = ROUTES.find(([pattern]) => pattern.test(path)) ?? [];
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.id === section ? "page" : null;
@@ -44,6 +48,14 @@ async function loadRules(signal) {
   return new Map(games.map((game) => [game.id, game]));
 }
 
+/** So that a screen with nothing to ask, or in a long poll, also notices a loss of contact. */
+async function heartbeat(signal) {
+  for (;;) {
+    await sleep(HEARTBEAT_MS, signal);
+    if (!document.hidden) await request("v1/rules", { method: "HEAD", signal }).catch(orProblem);
+  }
+}
+
 function deadEnd(error) {
   if (!(error instanceof Problem)) throw error;
   return h(
@@ -55,24 +67,24 @@ function deadEnd(error) {
 }
 
 async function navigate() {
-  const isFirst = !visit;
-  visit?.abort();
-  const { signal } = (visit = new AbortController());
+  const signal = beginVisit();
   dismissProblem();
   main.replaceChildren(h("p.loading", { role: "status" }, "Shuffling…"));
   const screen = await openScreen(signal).catch(deadEnd);
   if (signal.aborted) return;
   main.replaceChildren(screen);
+  heartbeat(signal);
   const heading = main.querySelector("h1");
   document.title = `${heading.textContent} · cardfold`;
   heading.tabIndex = -1;
   if (!isFirst) heading.focus({ preventScroll: true });
+  isFirst = false;
   scrollTo(0, 0);
 }
 
 // Handlers just await the API: whatever it refuses ends up here, and is shown in words.
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Problem) showProblem(event.reason);
+  if (event.reason instanceof Problem) showProblem(event.reason.message);
   else if (event.reason?.name !== "AbortError") return;
   event.preventDefault();
 });

@@ -87,3 +87,14 @@ def test_a_game_goes_on_after_the_server_was_away(new_visitor, own_server):
         guest.move()
         expect(host.log).to_contain_text("Nikos flips")
         expect(host.log.get_by_text("You flip")).to_have_count(1)
+
+
+def test_an_invitation_may_end_in_stray_punctuation(visitor, live):
+    game = live.create("war", ["human", "open", "open"])
+    for stray in (".", "/", ").", "/."):
+        visitor.open("/new/12 Days of Christmas")
+        expect(visitor.heading).to_have_text("12 Days of Christmas")
+        visitor.open(f"/game/{game.id}{stray}")
+        expect(visitor.button("Take a seat")).to_be_visible()
+    visitor.button("Take a seat").click()
+    assert invitation(visitor).endswith(game.id)

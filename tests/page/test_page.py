@@ -61,7 +61,8 @@ def test_an_address_that_leads_nowhere_says_so(visitor, live):
 def test_the_api_key_is_asked_for_once_and_a_shared_replay_needs_none(new_visitor, own_server):
     with own_server(CARDFOLD_API_KEY="sesame") as server:
         host, stranger = new_visitor(server.url), new_visitor(server.url)
-        host.tolerate("status of 401")
+        host.tolerate("status of 401", "net::ERR_")  # the server goes before the browsers
+        stranger.tolerate("net::ERR_")
         host.open("/replay/seed?game=war&players=2&seed=42")
         for heading, key in [("This server needs a key", "barley"), ("not accepted", "sesame")]:
             expect(host.page.get_by_role("dialog")).to_contain_text(heading)

@@ -1,6 +1,7 @@
 """Playing against bots."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from tests.servers import until
 
 BOTS = {"Seat 2": "greedy", "Seat 3": "random"}
+SMALL_PHONE = {"width": 360, "height": 640}
 CHRISTMAS = "twelve_days_of_christmas"
 
 
@@ -56,8 +58,8 @@ def test_moves_that_come_at_once_are_shown_one_by_one(new_visitor, live):
     visitor = new_visitor(pace="normal")
     game = christmas(live, [9, 12], [4, 11], [2, 10], players=("human", "human", "human"))
     visitor.page.clock.install(time=0)
-    visitor.sit_at(game)
     visitor.page.clock.pause_at(3600)
+    visitor.sit_at(game)
     for seat, card in enumerate([9, 4, 2]):
         assert game.post("/moves", {"type": "play", "cards": [card]}, seat).ok
 
@@ -77,15 +79,32 @@ def test_moves_that_come_at_once_are_shown_one_by_one(new_visitor, live):
     ]
 
 
-def test_a_pick_is_always_a_legal_move(visitor, live):
+def test_a_tap_picks_that_card_and_no_other(visitor, live):
     visitor.sit_at(christmas(live, [2, 4, 5, 5, 6, 7, 9], [12], [12]))
     expect(visitor.button("Pass")).to_be_disabled()
-    for place, picked in [(1, [4]), (5, [4, 5, 6, 7]), (5, [4, 5, 6]), (6, [9]), (6, [])]:
+    for place, picked in [(1, [4]), (4, [4, 6]), (1, [6]), (6, [9]), (2, [5]), (3, [5, 5])]:
         visitor.cards.nth(place).click()
         assert visitor.hand(picked=True) == picked
-    visitor.button("Pick 5 5").click()
-    visitor.button("Play 5 5").click()
-    expect(visitor.log).to_contain_text("You lead the set 5 5.")
+        expect(visitor.button("Play cards")).to_have_count(1 if picked == [4, 6] else 0)
+    visitor.cards.nth(3).click()
+    visitor.button("Pick 4 5 6 7").click()
+    visitor.button("Play 4 5 6 7").click()
+    expect(visitor.log).to_contain_text("You lead the run 4 5 6 7.")
+
+
+@pytest.mark.parametrize("how", ["click", "Enter"])
+@pytest.mark.parametrize(("lead", "cards"), [([9, 10], [7, 8, 9]), ([9, 9], [7, 7])])
+def test_a_lead_is_followed_card_by_card(visitor, live, how, lead, cards):
+    moves = [{"seat": 0, "type": "play", "cards": lead}]
+    game = christmas(live, [*lead, 12], [*cards, 12], [12], players=["human"] * 3, moves=moves)
+    visitor.sit_at(game, 1)
+    for place in range(len(cards)):
+        card = visitor.cards.nth(place)
+        card.click() if how == "click" else card.press(how)
+        assert visitor.hand(picked=True) == cards[: place + 1]
+    assert game.view()["to_move"] == [1]
+    card.press("Enter")
+    expect(visitor.caption).to_contain_text(" ".join(map(str, cards)))
 
 
 def test_cards_that_cannot_follow_cannot_be_picked(visitor, live):
@@ -145,10 +164,111 @@ def test_the_clock_shows_and_moves_for_whoever_is_late(visitor, live):
     expect(visitor.log).to_contain_text("Time ran out: Player 1 leads a 5.")
 
 
-def test_leaving_a_table_closes_its_stream(visitor, live):
-    """A browser opens six connections to a host, so the seventh table would never load."""
-    for _ in range(7):
-        with visitor.page.expect_response(re.compile("/stream")):
-            visitor.open(f"/game/{live.create('war', 2).id}")
-    visitor.link("Play").click()
-    expect(visitor.page.locator(".rows").first).not_to_be_empty()
+def test_a_late_player_is_told_until_their_next_move(visitor, live):
+    visitor.tolerate("status of 404")
+    game = live.create("war", 2, move_seconds=2)
+    visitor.keep_ticket(game)
+    visitor.open(f"/game/{game.id}")
+    remark = visitor.page.locator(".remark")
+    expect(remark).to_have_text("Your time ran out, so a random move was made for you.")
+    until(lambda: visitor.move() and not remark.text_content())
+    live.call("DELETE", game.path, token=game.owner)  # or its clock would play on
+
+
+@pytest.mark.parametrize("hours", [-3, 3])
+def test_the_countdown_ignores_the_devices_time(visitor, live, hours):
+    visitor.page.clock.set_system_time(time.time() + 3600 * hours)
+    visitor.sit_at(live.create("war", 2, move_seconds=600))
+    expect(visitor.page.get_by_role("timer")).to_have_text(re.compile(r"^(9:\d\d|10:00)$"))
+
+
+def test_the_animation_leaves_the_clock_to_the_player(new_visitor, live):
+    """The page's timers stand still, but for the one second that it is given."""
+    visitor = new_visitor(pace="slow")
+    hands = [[card, 12] for card in (2, 3, 4, 5, 6, 7)]
+    game = christmas(live, *hands, players=["human"] * 6, move_seconds=15)
+    visitor.page.clock.install(time=0)
+    visitor.page.clock.pause_at(3600)
+    visitor.sit_at(game)
+    asked = []
+    visitor.page.on("request", lambda request: asked.append(request.url))
+    assert game.post("/moves", {"type": "play", "cards": [2]}, 0).ok
+    for seat in range(1, 6):
+        seq = game.post("/moves", {"type": "pass"}, seat).ok["seq"]
+    visitor.wait_until(lambda: any(f"after={seq}&wait" in url for url in asked))
+    expect(visitor.my_turn).to_have_count(0)
+    visitor.page.clock.run_for(1000)
+    expect(visitor.my_turn).to_contain_text("Lead a single card", timeout=2000)
+    assert not any(event.get("timed_out") for event in game.events())
+
+
+def test_against_bots_a_bot_plays_at_the_tables_pace_until_stopped(visitor, live):
+    game = live.create("twelve_days", ["human", "random", "random"])
+    visitor.sit_at(game)
+    visitor.button("Let a bot play").click()
+    expect(visitor.page.get_by_text("A bot is playing for you.")).to_be_visible()
+    expect(visitor.log).to_contain_text("You bid")
+    visitor.button("Take my seat back").click()
+    visitor.my_turn.wait_for()
+    assert game.view()["status"] == "playing"
+    visitor.play_to_the_end()
+    expect(visitor.page.locator(".stand-ins")).to_contain_text("moves for you.")
+
+
+def test_taps_that_go_on_after_the_end_start_no_rematch(new_visitor, live):
+    visitor = new_visitor(viewport=SMALL_PHONE)
+    game = live.create("war", ["human", "random"], layout={"hands": [["A"], ["2"]]})
+    visitor.page.clock.install(time=0)
+    visitor.page.clock.pause_at(3600)
+    visitor.sit_at(game)
+    visitor.button("Flip").click()
+    visitor.score.wait_for()
+    box = visitor.page.locator(".next .primary").bounding_box()
+    for _ in range(10):
+        visitor.page.mouse.click(box["x"] + 9, box["y"] + 9)
+        visitor.page.clock.run_for(600)
+    assert (visitor.game_id, game.view()["next_game"]) == (game.id, None)
+    visitor.page.clock.resume()
+    visitor.button("Rematch").click()
+    expect(visitor.my_turn).to_be_visible()
+
+
+@pytest.mark.parametrize(("game", "seats"), [("war", 4), ("twelve_days", 6), (CHRISTMAS, 6)])
+def test_at_a_full_table_the_move_is_on_a_small_screen(new_visitor, live, game, seats):
+    visitor = new_visitor(viewport=SMALL_PHONE)
+    players = [{"name": "W" * 64}] * seats
+    visitor.sit_at(live.create(game, players, seed="full", move_seconds=600))
+    near, controls = (visitor.page.locator(part).bounding_box() for part in (".near", ".controls"))
+    assert near["y"] + near["height"] <= controls["y"], "the controls cover the hand"
+    assert controls["y"] + controls["height"] <= SMALL_PHONE["height"]
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "phrases"),
+    [
+        ("war", {"jokers": True, "wars_to_win": 5}, ["54 cards", "first to win 5 wars"]),
+        ("twelve_days", {"unwon_gift": "discard"}, ["twelve 12s", "worth its day", "is lost"]),
+        (CHRISTMAS, {"draw_after_trick": False}, ["a set", "a run", "pass", "Nobody draws."]),
+    ],
+)
+def test_how_to_play_has_this_tables_options(visitor, live, game, options, phrases):
+    visitor.sit_at(live.create(game, 3, options=options))
+    for phrase in phrases:
+        expect(visitor.page.locator(".rules")).to_contain_text(phrase)
+
+
+def test_the_cards_that_won_majorities_are_marked(visitor, live):
+    game = live.create("twelve_days", ["random"] * 3, seed="marks").play()
+    view = game.view()
+    visitor.open(f"/game/{game.id}")
+    visitor.score.wait_for()
+    for seat, won in enumerate(view["result"]["majorities"]):
+        cards = [str(card) for card in view["state"]["hands"][seat] if card in won]
+        marked = visitor.seat(seat).locator(".marked")
+        assert marked.evaluate_all("cards => cards.map(card => card.dataset.value)") == cards
+
+
+def test_a_win_by_wars_says_so(visitor, live):
+    game = live.create("war", ["random"] * 2, seed="wars", options={"wars_to_win": 2}).play()
+    visitor.open(f"/game/{game.id}")
+    expect(visitor.caption).to_contain_text("as the first to win 2 wars.")

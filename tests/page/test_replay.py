@@ -20,12 +20,6 @@ def finished(live):
     return live.create("twelve_days", ["greedy", "random", "random"], seed="again").play()
 
 
-def upload(visitor, content):
-    visitor.open("/replay")
-    file = {"name": "game.json", "mimeType": "application/json", "buffer": content}
-    visitor.field("Record").set_input_files(file)
-
-
 def test_a_seed_of_war_follows_the_keys(visitor, live):
     visitor.open("/replay")
     visitor.button("Replay this seed").wait_for()
@@ -88,7 +82,7 @@ def test_one_can_play_on_from_the_middle(visitor, finished):
 
 def test_a_file_is_read_in_any_encoding(visitor):
     for encoding in ("utf-8-sig", "utf-16", "utf-16-be"):
-        upload(visitor, json.dumps(AUCTION).encode(encoding))
+        visitor.upload(json.dumps(AUCTION).encode(encoding))
         visitor.button("To the end").click()
         expect(visitor.caption).to_have_text("The two 3s cancel, so the 5 takes gift 1 for Cy.")
 
@@ -98,7 +92,7 @@ def test_a_saved_record_opens_again_and_can_be_shared(new_visitor, finished):
     first.open(f"/replay/game/{finished.id}")
     with first.page.expect_download() as download:
         first.button("Save the record").click()
-    upload(first, download.value.path().read_bytes())
+    first.upload(download.value.path().read_bytes())
     expect(first.page).to_have_url(re.compile("/replay/record/"))
     second.page.goto(first.page.url)
     second.button("To the end").click()
@@ -106,15 +100,55 @@ def test_a_saved_record_opens_again_and_can_be_shared(new_visitor, finished):
 
 
 def test_a_long_number_stays_the_same_seed(visitor):
-    upload(visitor, b'{"game": "war", "players": 2, "seed": 12345678901234567891}')
+    visitor.upload(b'{"game": "war", "players": 2, "seed": 12345678901234567891}')
     expect(visitor.page.locator(".seed")).to_contain_text("12345678901234567891")
 
 
 def test_a_file_that_is_no_record_is_refused_in_words(visitor):
     visitor.tolerate("status of 422")
-    upload(visitor, b"{nope")
+    visitor.upload(b"{nope")
     expect(visitor.problem).to_contain_text("game.json is not JSON")
-    upload(visitor, b"[]")
+    visitor.upload(b"[]")
     expect(visitor.problem).to_contain_text("it names no game")
-    upload(visitor, json.dumps(AUCTION | {"moves": AUCTION["moves"][3:]}).encode())
+    visitor.upload(json.dumps(AUCTION | {"moves": AUCTION["moves"][3:]}).encode())
     expect(visitor.page.get_by_role("main")).to_contain_text("Move 0 cannot be made.")
+
+
+def test_a_refused_seed_keeps_its_form_and_names_the_field(visitor):
+    visitor.tolerate("status of 422")
+    visitor.open("/replay")
+    visitor.button("Replay this seed").wait_for()
+    visitor.fill({"Seed": "kept", "Deal": "first"})
+    visitor.button("Replay this seed").click()
+    expect(visitor.problem).to_contain_text("Deal: ")
+    expect(visitor.field("Deal")).to_be_focused()
+    expect(visitor.field("Seed")).to_have_value("kept")
+
+
+def test_one_seats_replay_charts_no_hidden_points(visitor, finished):
+    gifts = finished.get("/replay?at=60").ok["state"]["gifts"]
+    in_gifts = [str(sum(won)) for won in gifts]
+    legend, lines = visitor.page.locator(".legend b"), visitor.page.locator("polyline")
+    visitor.open(f"/replay/game/{finished.id}?at=60")
+    expect(legend).to_have_count(3)
+    assert legend.all_inner_texts() != in_gifts
+    open_line = lines.first.get_attribute("points")
+    visitor.fill({"View": 1})
+    expect(legend).to_have_text(in_gifts)
+    assert lines.first.get_attribute("points") != open_line
+
+
+def test_copied_resets(visitor):
+    visitor.open("/replay/seed?game=12 Days&players=3&seed=42")
+    visitor.button("Copy").click()
+    expect(visitor.button("Copied")).to_be_visible()
+    expect(visitor.button("Copy")).to_be_visible()
+
+
+def test_a_record_with_a_result_but_too_few_moves_has_a_warning(visitor, finished):
+    record = finished.get("/record").ok
+    short = {"moves": record["moves"][:-5]}
+    for changes, warnings in [(short, 1), (short | {"result": None}, 0), ({}, 0)]:
+        visitor.upload(json.dumps(record | changes).encode())
+        visitor.slider.wait_for()
+        expect(visitor.page.get_by_text("its moves stop before")).to_have_count(warnings)

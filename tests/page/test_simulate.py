@@ -82,3 +82,33 @@ def test_a_game_too_long_for_the_page_is_handed_to_the_command(visitor, live):
         visitor.button("At the round limit: save it").click()
     saved = json.loads(download.value.path().read_text())
     assert saved == simulation["summary"]["examples"]["round_limit"]
+
+
+def test_numbers_are_read_as_people_type_them(visitor):
+    visitor.tolerate("status of 422")
+    visitor.open("/simulate")
+    run(visitor, {"Games": "100.000", "Seed": "1,000", "Max rounds": "5.000"})
+    expect(visitor.problem).to_contain_text(re.compile("Games: .*ambiguous"))
+    run(visitor, {"Games": "1 000"})
+    expect(visitor.problem).to_contain_text(re.compile("Max rounds: .*ambiguous"))
+    run(visitor, {"Max rounds": "1e2"})
+    for words in ("Finished: 1,000 games", "Max rounds: 100", "Seed: 1,000"):
+        expect(panels(visitor)).to_contain_text(words)
+
+
+def test_a_missing_run_does_not_hide_the_other(visitor, live):
+    visitor.tolerate("status of 404")
+    kept = live.simulate(game="war", players=2, games=5)
+    visitor.open(f"/simulate?runs={'0' * 32},{kept['id']}")
+    expect(visitor.page.get_by_text("A missing simulation")).to_be_visible()
+    expect(panels(visitor)).to_contain_text("Finished: 5 games")
+
+
+def test_a_comparison_keeps_the_layout(visitor, live):
+    layout = {"hands": [["AS", "AH"], ["2C", "3C"]], "shuffle": True}
+    first = live.simulate(game="war", players=2, games=5, layout=layout, first_deal=7)
+    visitor.open(f"/simulate?runs={first['id']}")
+    run(visitor, {"Pickup": "seat_order"})
+    expect(panels(visitor)).to_contain_text(["From a layout"] * 2)
+    second = live.get(f"/v1/simulations/{visitor.page.url.rpartition(',')[2]}").ok
+    assert (second["layout"], second["first_deal"]) == (first["layout"], 7)

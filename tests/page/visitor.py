@@ -4,13 +4,22 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.servers import until
+
+KEEP_TICKET = """ticket => {
+  const others = JSON.parse(localStorage["cardfold.tickets"] ?? "[]");
+  localStorage["cardfold.tickets"] = JSON.stringify([ticket, ...others]);
+}"""
+
 
 class Visitor:
     def __init__(self, page, pace):
-        self.page, self.errors, self._tolerated = page, [], []
+        self.page, self.pace, self.errors, self._tolerated = page, pace, [], []
         page.add_init_script(f"localStorage['cardfold.pace'] = '\"{pace}\"'")
         page.on("console", self._on_console)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.heading = page.get_by_role("heading", level=1)
+        self.contact = page.locator("#contact")
         self.caption = page.locator(".caption")
         self.log = page.locator(".log")
         self.problem = page.get_by_role("alert")
@@ -28,6 +37,15 @@ class Visitor:
         """Chromium itself logs every request that fails, even one that the page handles."""
         self._tolerated += texts
 
+    def new_tab(self):
+        tab = Visitor(self.page.context.new_page(), self.pace)
+        tab.errors, tab._tolerated = self.errors, self._tolerated
+        return tab
+
+    def wait_until(self, condition):
+        """Playwright runs a test's handlers only while it is being called."""
+        until(lambda: self.page.evaluate("true") and condition())
+
     def open(self, route):
         self.page.goto(f"/#{route}")
 
@@ -42,6 +60,14 @@ class Visitor:
 
     def seat(self, number):
         return self.page.locator(f".seat[data-seat='{number}']")
+
+    def rows(self, title):
+        return self.page.get_by_role("region", name=title).locator("li[data-key]")
+
+    def upload(self, content):
+        self.open("/replay")
+        file = {"name": "game.json", "mimeType": "application/json", "buffer": content}
+        self.field("Record").set_input_files(file)
 
     def fill(self, fields):
         for label, value in fields.items():
@@ -66,12 +92,15 @@ class Visitor:
         self.field("Your name").fill(name)
         self.button("Take a seat").click()
 
-    def sit_at(self, game):
-        """Take seat 0 of a game that was made through the API."""
-        ticket = {"id": game.id, "game": game.created["game"], "token": game.tokens[0], "at": 0}
-        self.open("/")
-        keep = "ticket => localStorage['cardfold.tickets'] = JSON.stringify([ticket])"
-        self.page.evaluate(keep, ticket)
+    def keep_ticket(self, game, seat=0):
+        """Hold a seat of a game that was made through the API. Seat 0 also owns it."""
+        ticket = {"id": game.id, "game": game.created["game"], "token": game.tokens[seat], "at": 0}
+        if self.page.url == "about:blank":
+            self.open("/replay")
+        self.page.evaluate(KEEP_TICKET, ticket | ({} if seat else {"owner": game.owner}))
+
+    def sit_at(self, game, seat=0):
+        self.keep_ticket(game, seat)
         self.open(f"/game/{game.id}")
         self.my_turn.wait_for()
 
@@ -92,7 +121,7 @@ class Visitor:
         playable = self.page.locator(".hand [aria-disabled=false]")
         if playable.count():
             playable.first.dispatch_event("click")
-        self.page.locator(".controls [aria-disabled=false]").first.dispatch_event("click")
+        self.page.locator(".controls button[aria-disabled=false]").first.dispatch_event("click")
         return True
 
     def play_to_the_end(self):

@@ -44,10 +44,14 @@ export function describeDraw({ event, viewer, does }, seats) {
   return `${counted(seats.length, "player")} ${seats.length > 1 ? "draw" : "draws"} a card.`;
 }
 
-export function holding({ state, sees, near }, seat) {
+/** Cards of the `marked` values stand out. */
+export function holding({ state, sees, near }, seat, marked = []) {
   if (!sees(seat)) return backs(state.hand_sizes[seat]);
-  const hand = state.hands?.[seat] ?? state.hand;
-  const cards = hand.map((value) => (seat === near ? carolCard(value) : carolChip(value)));
+  const cards = (state.hands?.[seat] ?? state.hand).map((value) => {
+    const card = seat === near ? carolCard(value) : carolChip(value);
+    card.classList.toggle("marked", marked.includes(value));
+    return card;
+  });
   return h(seat === near ? "div.hand" : "div.chips", cards);
 }
 

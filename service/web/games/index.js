@@ -2,14 +2,25 @@
 //
 //   MOVES, HEADLINES, PAUSES   event types: moves, news for the caption, and ms to dwell on each
 //   evolve, toMove             the fold, which gives the very `state` and `to_move` of the API
-//   describe, prompt           what happened and why; what to do now
+//   describe, verdict, prompt  what happened and why; how it ended; what to do now
+//   howToPlay                  the rules for a newcomer, with a table's options
 //   centre, spot, holding      the table's middle; what a seat has laid; what it holds
-//   standing, score, MEASURE   a seat's line on its plate; the result's columns; the chart
-//   MAY_PASS                   only where a move can be declined
-//   moveLabel, cover           the button for a move; the cards that stand for the game
+//   standing, score            a seat's line on its plate; the result's columns
+//   MEASURE, OPEN_MEASURE      a replay's chart: of what all can see; if another, with open cards
+//   MAY_PASS, COMBINES         only where a move can be declined, or have several cards
+//   moveLabel, suggest         the button for a move; a fair move, for the page's own bot
+//   cover                      the cards that stand for the game
+//   TITLES, isTooLong          for a simulation: its figures' names; an example too long to replay
+//
+// A game without a module gets `plain.js`, which has no fold, and has LISTS_MOVES (a button for
+// each), USUAL_PAUSE and aftermath (the rest of the result) instead.
+// Colours and sizes are in `games.css`.
 
+import * as plain from "./plain.js";
 import * as twelve_days_of_christmas from "./twelve-days-of-christmas.js";
 import * as twelve_days from "./twelve-days.js";
 import * as war from "./war.js";
 
-export const GAMES = { war, twelve_days, twelve_days_of_christmas };
+const MODULES = new Map(Object.entries({ war, twelve_days, twelve_days_of_christmas }));
+
+export const moduleOf = (game) => MODULES.get(game) ?? plain;

@@ -9,6 +9,7 @@ export { holding } from "./hands.js";
 
 export const MOVES = ["played", "passed"];
 export const MAY_PASS = true;
+export const COMBINES = true;
 export const HEADLINES = ["played", "passed", "round_won"];
 export const PAUSES = { played: 900, passed: 700, round_won: 1700, drew: 400 };
 
@@ -61,6 +62,35 @@ export function describe(scene) {
     case "drew":
       return describeDraw(scene, event.seats);
   }
+}
+
+export function verdict({ result, does }) {
+  return `${does(result.winners[0], "win")} after ${counted(result.rounds, "round")}.`;
+}
+
+export function howToPlay({ draw_after_trick }) {
+  const draws = draw_after_trick
+    ? "Then everyone draws a card, while the stock lasts."
+    : "Nobody draws.";
+  return [
+    ["The aim", "Be the first to empty your hand."],
+    ["The deck", "One 1, two 2s, and so on up to twelve 12s."],
+    [
+      "Leading",
+      "Play a single card, a set of equal cards (5 5 5), or a run of two or more in a row (4 5 6).",
+    ],
+    [
+      "Following",
+      "The others have one turn each. Play the same kind, of any length, with a lowest card no higher than the leader’s. Or pass, which you always may.",
+    ],
+    ["The next round", `Whoever played the lowest card leads it; of equals, the first. ${draws}`],
+  ];
+}
+
+/** Shed as many cards as can be, and of those the highest. */
+export function suggest(state, moves) {
+  const merit = ({ cards }) => (cards ? cards.length + cards[0] / 13 : 0);
+  return moves.toSorted((a, b) => merit(b) - merit(a))[0];
 }
 
 export function prompt({ state }, moves) {

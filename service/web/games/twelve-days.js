@@ -4,11 +4,12 @@ import { h } from "../lib/dom.js";
 import { change, countOf, range, sorted, sum } from "../lib/lists.js";
 import { capitalised, counted, listed, withArticle } from "../lib/words.js";
 import { back, carolCard, gift } from "../table/cards.js";
-import { dealt, describeDraw, draw, lay, receive, stock } from "./hands.js";
+import { dealt, describeDraw, draw, holding as heldCards, lay, receive, stock } from "./hands.js";
 
-export { holding } from "./hands.js";
+export { verdict } from "./plain.js";
 
 const DAYS = 12;
+const LOW_BID = 4;
 const NUMBER_WORDS = { 2: "two", 3: "three", 4: "four", 5: "five", 6: "six" };
 
 export const MOVES = ["gave", "bid"];
@@ -136,6 +137,33 @@ function describeAuction({ event, name }) {
   return `${cause}, so the ${bids[winner]} ${win}.`;
 }
 
+export function howToPlay({ unwon_gift }) {
+  const unwon = unwon_gift === "discard" ? "is lost" : "joins tomorrow’s";
+  return [
+    ["The aim", "Score the most points in twelve days, from gifts and from majorities."],
+    ["The deck", "One 1, two 2s, and so on up to twelve 12s, and two 0s."],
+    [
+      "Each day",
+      "Give a card to your left, bid a card face down for the day’s gift, then draw one.",
+    ],
+    [
+      "Gifts",
+      `A gift is worth its day: 1 point on day 1, and 12 on day 12. Equal bids cancel, and the lowest of the rest wins. If all cancel, the gift ${unwon}.`,
+    ],
+    [
+      "Majorities",
+      "At the end you score each value of which you hold the most cards, or tie for most: the most 9s are worth 9 points. So low cards win gifts, and high ones are worth collecting.",
+    ],
+  ];
+}
+
+/** Bid low for a gift that is worth it. Otherwise shed what counts least towards a majority. */
+export function suggest({ phase, hand, on_offer }, moves) {
+  const worth = ({ card }) => (card <= LOW_BID ? DAYS : countOf(hand, card) ** 2);
+  const isWorthIt = phase === "bid" && sum(on_offer) > DAYS / 2;
+  return moves.toSorted((a, b) => (isWorthIt ? a.card - b.card : worth(a) - worth(b)))[0];
+}
+
 export function prompt(scene) {
   if (scene.state.phase === "bid") return "Bid a card. The lowest that nobody matches wins.";
   return `Give a card to ${scene.name(neighbour(scene, 1))}, on your left.`;
@@ -166,6 +194,8 @@ export function spot({ state, to_move, sees }, seat) {
   return h("div.laid", sees(seat) ? carolCard(card, { secret: true }) : back());
 }
 
+export const holding = (scene, seat) => heldCards(scene, seat, scene.result?.majorities[seat]);
+
 export function standing({ state }, seat) {
   const gifts = state.gifts[seat];
   return gifts.length ? `${counted(sum(gifts), "point")} in gifts` : "No gifts yet";
@@ -182,7 +212,9 @@ function majorityPoints(hands, hand) {
   return sum(range(1, 12).filter((value) => hand.includes(value) && holdsMost(value)));
 }
 
-export const MEASURE = {
+export const MEASURE = { label: "Points in gifts", of: ({ gifts }) => gifts.map(sum) };
+
+export const OPEN_MEASURE = {
   label: "Points, if the game ended here",
   of: ({ hands, gifts }) =>
     hands.map((hand, seat) => sum(gifts[seat]) + majorityPoints(hands, hand)),

@@ -5,6 +5,8 @@ import { change } from "../lib/lists.js";
 import { counted, figure, listed, withArticle } from "../lib/words.js";
 import { back, cardName, frenchCard, frenchChip, pile, rankName } from "../table/cards.js";
 
+const ROUNDS_OVER_HTTP = 20_000;
+
 export const MOVES = ["flipped"];
 export const HEADLINES = ["round_won", "war_declared", "stalemate"];
 export const PAUSES = { flipped: 350, round_won: 1100, war_declared: 1500, stalemate: 1800 };
@@ -115,6 +117,49 @@ function describeWin({ event, state, does }) {
   return `Round ${figure(event.round)}: ${does(event.winner, wonWar ? "win" : "take")} ${how}.`;
 }
 
+export function verdict({ result, options, does }) {
+  const { outcome, winners, wars_won, cycle_length } = result;
+  const rounds = counted(result.rounds, "round");
+  switch (outcome) {
+    case "draw":
+      return `A draw: after ${rounds}, nobody has a card.`;
+    case "endless":
+      return `This game never ends: it repeats every ${counted(cycle_length, "round")}.`;
+    case "round_limit":
+      return `No winner within the limit of ${rounds}.`;
+  }
+  const wars = wars_won[winners[0]];
+  const how = wars === options.wars_to_win ? `, as the first to win ${counted(wars, "war")}` : "";
+  return `${does(winners[0], "win")} after ${rounds}${how}.`;
+}
+
+export function howToPlay({ jokers, wars_to_win, face_down, when_short, ties, max_rounds }) {
+  const orWars = wars_to_win ? `, or be the first to win ${counted(wars_to_win, "war")}` : "";
+  const tie =
+    ties === "any"
+      ? "Any tie starts a war, and even a higher card outside it loses"
+      : "A tie for the highest card starts a war";
+  const down =
+    face_down === "by_rank"
+      ? "one card fewer than the tied card is worth (a court card 10, an ace 11)"
+      : counted(face_down, "card");
+  const short = when_short === "lose" ? "you lose the war" : "your last one fights";
+  return [
+    ["The aim", `Take all the cards${orWars}. After ${counted(max_rounds, "round")}, nobody wins.`],
+    [
+      "The deck",
+      `${jokers ? "54 cards, from the 2s up to the aces and the jokers" : "52 cards, from the 2s up to the aces"}. Suits mean nothing.`,
+    ],
+    ["Each round", "Everyone flips their top card, and the highest takes them all."],
+    [
+      "War",
+      `${tie}. Those who tied ${face_down ? `lay ${down} face down and ` : ""}flip again, for all that lies on the table. With too few cards, ${short}.`,
+    ],
+  ];
+}
+
+export const suggest = (state, [flip]) => flip;
+
 export function prompt({ state, viewer }) {
   if (!state.at_war) return "Flip your top card.";
   return `To war: lay ${counted(state.owed[viewer], "card")}.`;
@@ -163,5 +208,14 @@ export const MEASURE = {
   label: "Cards held",
   of: ({ stack_sizes, laid }) => stack_sizes.map((size, seat) => size + laid[seat].length),
 };
+
+export const TITLES = {
+  cycle_length: "Length of the endless cycles",
+  endless: "An endless one",
+  draw: "A draw",
+  round_limit: "At the round limit",
+};
+
+export const isTooLong = ({ max_rounds }) => max_rounds > ROUNDS_OVER_HTTP;
 
 export const cover = () => ["7D", "KH", "AS"].map((card) => frenchCard(card));

@@ -1,16 +1,23 @@
-// Requests to the API. Whatever goes wrong becomes a Problem, with words for the user.
+// Requests to the API. One that fails on the way is sent again, under a notice, until it is
+// answered or its screen is left. A refusal becomes a Problem, with words for the user.
 
 import { askForKey } from "./key-dialog.js";
 import { recall } from "./memory.js";
-import { Problem } from "./notices.js";
-import { inWords } from "./words.js";
+import { Problem, noteContact } from "./notices.js";
+import { noteDate } from "./server-time.js";
+import { sleep, visitSignal } from "./visit.js";
 
 const RETRY_MS = 1000;
-const POST_TRIES = 3;
-const FIELD = /^(?:options\.)?([a-z_]+):/; // at fault, which the forms label in words
+const SLOW_MS = 4000; // until the user is told
+const TIMEOUT_MS = 8000; // of a first try. Each one that runs out gives the next as much more
+const LOST = "No contact with the server. Reconnecting…";
+const SLOW = "The server has not answered yet. Still trying…";
 
-/** A GET, or with a `body` a POST. */
-export const request = async (path, options) => JSON.parse(await send(path, options));
+/**
+ * A GET, or with a `body` a POST. `seconds` is how long the server may rightly take. A POST has
+ * an idempotency `key`, so it happens once however often it is sent.
+ */
+export const request = async (path, options) => JSON.parse((await send(path, options)) || "null");
 
 /** Every line of a reply in NDJSON. */
 export async function requestLines(path, options) {
@@ -19,57 +26,79 @@ export async function requestLines(path, options) {
   return lines.map((line) => JSON.parse(line));
 }
 
-/** Try again for as long as the trouble is the connection's or the server's. */
-export async function persist(attempt, tries = Infinity) {
-  for (let tried = 1; ; tried++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      const mayPass = error.code === "offline" || error.status >= 500;
-      if (!mayPass || tried === tries) throw error;
-      await sleep(RETRY_MS);
-    }
-  }
-}
-
-export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-
-async function send(path, { body, token, signal, accept = "application/json" } = {}) {
-  const headers = { Accept: accept, ...(token && { Authorization: `Bearer ${token}` }) };
-  if (!body) return fetchOrRefuse(path, { headers, signal });
-  // With its key, a POST whose reply was lost can be sent again and still happens once.
-  Object.assign(headers, { "Content-Type": "application/json", "Idempotency-Key": randomKey() });
-  const post = { method: "POST", headers, signal, body: JSON.stringify(body) };
-  return persist(() => (token ? fetchOrRefuse(path, post) : fetchWithKey(path, post)), POST_TRIES);
-}
-
-/** Without a token, a 401 can only mean that the server wants its API key. */
-async function fetchWithKey(path, post) {
-  const key = recall("key");
-  try {
-    const headers = { ...post.headers, ...(key && { "X-API-Key": asHeader(key) }) };
-    return await fetchOrRefuse(path, { ...post, headers });
-  } catch (error) {
-    if (error.status !== 401 || !(await askForKey(Boolean(key)))) throw error;
-    return fetchWithKey(path, post);
-  }
-}
-
-async function fetchOrRefuse(path, options) {
-  const lost = () => {
-    options.signal?.throwIfAborted();
-    throw new Problem("The server cannot be reached. Check your connection.", { code: "offline" });
+/** For `catch`: these refusals give null. */
+export function ignoring(...codes) {
+  return (error) => {
+    if (!codes.includes(error.code)) throw error;
+    return null;
   };
-  const response = await fetch(path, options).catch(lost);
-  if (response.ok) return response.text().catch(lost);
+}
+
+/** For `catch`: a refusal becomes the result. */
+export function orProblem(error) {
+  if (error instanceof Problem) return error;
+  throw error;
+}
+
+/** Not randomUUID, which plain HTTP on a home network lacks. */
+export const randomKey = () => crypto.getRandomValues(new BigUint64Array(3)).join("-");
+
+async function send(path, options = {}) {
+  const { body, token, key = randomKey(), accept = "application/json" } = options;
+  const { method = body ? "POST" : "GET", signal = visitSignal(), seconds = 0 } = options;
+  const needsApiKey = body && !token; // a 401 can then mean nothing else
+  const apiKey = needsApiKey && recall("key");
+  const headers = {
+    Accept: accept,
+    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(body && { "Content-Type": "application/json", "Idempotency-Key": key }),
+    ...(apiKey && { "X-API-Key": asHeader(apiKey) }),
+  };
+  const init = { method, headers, body: JSON.stringify(body), cache: "no-store" };
+  try {
+    return await persist(path, init, signal, 1000 * seconds);
+  } catch (error) {
+    if (error.status !== 401 || !needsApiKey || !(await askForKey(Boolean(apiKey)))) throw error;
+    return send(path, options);
+  }
+}
+
+async function persist(path, init, signal, expectedMs) {
+  const slow = setTimeout(() => noteContact(init, SLOW), expectedMs + SLOW_MS);
+  try {
+    for (let patience = expectedMs + TIMEOUT_MS; ; await sleep(RETRY_MS, signal)) {
+      const timeout = AbortSignal.timeout(patience);
+      try {
+        return await fetchText(path, init, AbortSignal.any([signal, timeout]));
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!mayPass(error)) throw error;
+        if (timeout.aborted) patience += TIMEOUT_MS;
+        clearTimeout(slow);
+        noteContact(init, error.code === "storage_unavailable" ? error.message : LOST);
+      }
+    }
+  } finally {
+    clearTimeout(slow);
+    noteContact(init, null);
+  }
+}
+
+/** The network's failures, a proxy's (which have no `code`), and an outage of the store. */
+function mayPass(error) {
+  if (!(error instanceof Problem)) return true;
+  return error.code ? error.code === "storage_unavailable" : error.status >= 500;
+}
+
+async function fetchText(path, init, signal) {
+  const response = await fetch(path, { ...init, signal });
+  noteDate(response.headers.get("Date"));
+  if (response.ok) return response.text();
   const { status } = response;
-  const { detail, code } = await response.json().catch(() => ({})); // a proxy answers in HTML
-  const message = detail?.replace(FIELD, (_, name) => `${inWords(name)}:`);
-  throw new Problem(message ?? `The server answered with status ${status}.`, { code, status });
+  const report = await response.json().catch(() => ({})); // a proxy answers in HTML
+  const message = report.detail ?? `The server answered with status ${status}.`;
+  throw new Problem(message, { ...report, status });
 }
 
 /** A header holds bytes, so a key goes as its UTF-8. */
 const asHeader = (text) => String.fromCharCode(...new TextEncoder().encode(text));
-
-/** Not randomUUID, which plain HTTP on a home network lacks. */
-const randomKey = () => crypto.getRandomValues(new BigUint64Array(3)).join("-");

@@ -1,7 +1,9 @@
 // The controls that several screens use.
 
 import { h } from "./dom.js";
-import { announce, dismissProblem } from "./notices.js";
+import { Problem, announce, dismissProblem, showProblem } from "./notices.js";
+
+const COPIED_MS = 2000;
 
 let lastId = 0;
 
@@ -25,8 +27,8 @@ export function select(choices, chosen, attributes = {}) {
 }
 
 /** Text, not type=number: that would turn a typo into an empty field, where the API explains it. */
-export const numberInput = (value, placeholder) =>
-  h("input", { inputmode: "numeric", value, placeholder });
+export const numberInput = (name, value, placeholder) =>
+  h("input", { name, inputmode: "numeric", value, placeholder });
 
 /** What was typed, or null, which the API takes for a field left out. */
 export const typed = (input) => input.value || null;
@@ -39,13 +41,32 @@ export function button(label, action, attributes = {}) {
 
 export const primaryButton = (label, action) => button(label, action, { class: { primary: true } });
 
+/** A control's `name` is its field in the API, by which a refusal finds it. */
 export function form(action, ...children) {
   const submit = oneAtATime(action);
   const onsubmit = (event) => {
     event.preventDefault();
-    submit();
+    submit().catch((error) => showRefusal(error, element));
   };
-  return h("form.stack", { onsubmit }, children);
+  const element = h("form.stack", { onsubmit }, children);
+  return element;
+}
+
+/** Marks the fields at fault, and calls them by their labels. */
+function showRefusal(error, form) {
+  if (!(error instanceof Problem) || !form.isConnected) throw error;
+  const faults = Object.entries(error.report.errors ?? {}).flatMap(([path, messages]) => {
+    const control = [...form.elements].find(({ name }) => `.${path}`.endsWith(`.${name}`));
+    return control
+      ? { control, text: `${control.labels[0].textContent}: ${messages.join(" ")}` }
+      : [];
+  });
+  showProblem(faults.map(({ text }) => text).join(" ") || error.message, form);
+  for (const { control } of faults.reverse()) {
+    control.ariaInvalid = true;
+    control.closest("details")?.setAttribute("open", "");
+    control.focus();
+  }
 }
 
 /** So that a double click starts one game. */
@@ -64,7 +85,7 @@ function oneAtATime(action) {
 }
 
 /** An address to pass on, with a button that copies it. */
-export function shareField(label, input = h("input", { value: location.href })) {
+export function shareField(label, input) {
   input.readOnly = true;
   const copy = button("Copy", async () => {
     input.select();
@@ -75,7 +96,7 @@ export function shareField(label, input = h("input", { value: location.href })) 
     }
     announce("Copied.");
     copy.textContent = "Copied";
-    copy.onblur = () => (copy.textContent = "Copy");
+    setTimeout(() => (copy.textContent = "Copy"), COPIED_MS);
   });
   return h("div.share", field(label, input), copy);
 }

@@ -1,7 +1,7 @@
 // What this browser remembers. Tokens live here, so that no address has to carry them.
 
 const PREFIX = "cardfold.";
-const MOST_TICKETS = 100;
+const MOST_TICKETS = 500; // but one that is still in play is never dropped
 const unsaved = new Map(); // where storage is blocked or full, things last until a reload
 
 export function recall(name) {
@@ -20,7 +20,10 @@ export function remember(name, value) {
   }
 }
 
-/** `{id, at, game, token, owner, finished}` for each game and simulation, newest first. */
+/**
+ * One for each game and simulation, newest first: `{id, at, token, owner, finished}`. A game's also
+ * has `game`, the `key` to join with, the body while `joining`, and the page's own `botMoves`.
+ */
 export const tickets = () => recall("tickets") ?? [];
 
 export const ticketFor = (id) => tickets().find((ticket) => ticket.id === id) ?? {};
@@ -28,5 +31,17 @@ export const ticketFor = (id) => tickets().find((ticket) => ticket.id === id) ??
 export function keepTicket(id, fields) {
   const ticket = { ...ticketFor(id), ...fields, id, at: Date.now() };
   const others = tickets().filter((other) => other.id !== id);
-  remember("tickets", [ticket, ...others].slice(0, MOST_TICKETS));
+  const isInPlay = ({ token, owner, joining, finished }) =>
+    (token || owner || joining) && !finished;
+  const kept = others.filter((other, index) => index < MOST_TICKETS || isInPlay(other));
+  remember("tickets", [ticket, ...kept]);
+}
+
+/** Add to a ticket, if there is one, and leave it in its place. */
+export function noteOnTicket(id, fields) {
+  const all = tickets();
+  const index = all.findIndex((ticket) => ticket.id === id);
+  const isNews =
+    index >= 0 && Object.keys(fields).some((name) => all[index][name] !== fields[name]);
+  if (isNews) remember("tickets", all.with(index, { ...all[index], ...fields }));
 }

@@ -1,15 +1,18 @@
 // The part of a form that sets a game up: who plays, and the options that /v1/rules describes.
 
-import { field, numberInput, select, typed } from "./controls.js";
+import { field, select, typed } from "./controls.js";
 import { h } from "./dom.js";
 import { range } from "./lists.js";
 import { inWords } from "./words.js";
 
-export const USUAL_BOT = "greedy";
+const MOST_CHOICES = 30; // more are typed, not picked
+
+export const usualBot = ({ bots }) => (bots.includes("greedy") ? "greedy" : bots[0]);
 
 /** Where a game has no choices, all bots play alike. */
-export function botChoices({ bots, choices }) {
-  return choices ? bots.map((bot) => [bot, `${inWords(bot)} bot`]) : [[USUAL_BOT, "A bot"]];
+export function botChoices(rules) {
+  if (!rules.choices) return [[usualBot(rules), "A bot"]];
+  return rules.bots.map((bot) => [bot, `${inWords(bot)} bot`]);
 }
 
 /**
@@ -20,11 +23,13 @@ export function setupFields(rules, { kinds = botChoices(rules), reserved = 0, gi
   const seats = seatFields(rules, kinds, reserved, given.players);
   const options = Object.entries(rules.options).map(([name, schema]) => {
     const control = optionControl(schema, given.options?.[name] ?? schema.default);
+    control.name = `options.${name}`;
     return { name, control, element: field(inWords(name), control, schema.description) };
   });
   const fields = options.map(({ element }) => element);
+  const houseRules = fields.length > 0 && h("details", h("summary", "House rules"), grid(fields));
   return {
-    element: h("div.stack", seats.element, h("details", h("summary", "House rules"), grid(fields))),
+    element: h("div.stack", seats.element, houseRules),
     read: () => ({
       game: rules.id,
       players: seats.read(),
@@ -36,7 +41,7 @@ export function setupFields(rules, { kinds = botChoices(rules), reserved = 0, gi
 /** The same, with a choice of game. */
 export function anyGameFields(allRules, given = {}) {
   const names = [...allRules.values()].map(({ id, name }) => [id, name]);
-  const game = select(names, given.game);
+  const game = select(names, given.game, { name: "game" });
   let setup = setupFields(allRules.get(game.value), { given });
   game.onchange = () => {
     const previous = setup.element;
@@ -51,9 +56,14 @@ export const grid = (...fields) => h("div.fields", fields);
 function seatFields(rules, kinds, reserved, players = []) {
   const { min, max } = rules.players;
   const counts = range(min, max).map((count) => [count, count]);
-  const count = select(counts, players.length || min, { onchange: hideSpareSeats });
+  const count = select(counts, players.length || min, {
+    name: "players",
+    onchange: hideSpareSeats,
+  });
   const seats = range(reserved, max - 1).map((seat) => {
-    const control = select(kinds, players[seat]?.kind ?? USUAL_BOT);
+    const control = select(kinds, players[seat]?.kind ?? usualBot(rules), {
+      name: `players.${seat}.kind`,
+    });
     return { seat, control, element: field(`Seat ${seat + 1}`, control) };
   });
   function hideSpareSeats() {
@@ -69,10 +79,19 @@ function seatFields(rules, kinds, reserved, players = []) {
 
 function optionControl(schema, value) {
   if (schema.type === "boolean") return h("input", { type: "checkbox", checked: value });
-  if (!schema.enum && !schema.anyOf) return numberInput(value, String(schema.default ?? "Off"));
-  const values = (schema.anyOf ?? [schema]).flatMap((s) => s.enum ?? range(s.minimum, s.maximum));
-  const choices = values.map((choice) => [choice, inWords(choice)]);
-  return select(choices, value);
+  const values = (schema.anyOf ?? [schema]).flatMap(valuesOf);
+  if (values.includes(undefined)) {
+    const inputmode = [schema.type].flat().includes("integer") ? "numeric" : null;
+    return h("input", { inputmode, value, placeholder: String(schema.default ?? "Off") });
+  }
+  const choices = values.map((choice) => [choice ?? "", inWords(choice ?? "off")]);
+  return select(choices, value ?? "");
+
+  /** Undefined stands for too many to list. A lone number is typed too. */
+  function valuesOf({ enum: listed, minimum, maximum }) {
+    if (listed) return listed;
+    return schema.anyOf && maximum - minimum < MOST_CHOICES ? range(minimum, maximum) : undefined;
+  }
 }
 
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : typed(control));

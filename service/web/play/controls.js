@@ -1,70 +1,78 @@
 // What a player can do at the table, below their hand.
 
-import { request } from "../lib/api.js";
 import { button, primaryButton } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { listed } from "../lib/words.js";
 import { cardsOf } from "./picker.js";
-import { gameAddress, sitDown } from "./start.js";
 
 const FAR_BEHIND = 16; // events: more than a round's worth
 const URGENT_SECONDS = 5;
 
 export function prompt(game, scene) {
-  if (!game.connected) return "The connection is lost. Reconnecting…";
+  if (game.isMoving) return "Sending your move…";
   if (game.legalMoves.length) return scene.rules.prompt(scene, game.legalMoves);
   const others = scene.to_move.filter((seat) => seat !== scene.viewer);
   return others.length ? `Waiting for ${listed(others.map(scene.name))}…` : "";
 }
 
-export function moveControls(game, scene, picker, extras) {
-  const isPlaying = scene.viewer !== null && !scene.autoplay[scene.viewer];
+export function moveControls(game, scenes, picker, standIn) {
+  const scene = scenes.at(-1);
+  const isRepeating = standIn.playsHere && !standIn.rules.choices;
+  const isAway = standIn.isOn && !isRepeating;
+  const isPlaying = scene.viewer !== null && !isAway;
+  const flags = { yours: isPlaying && game.legalMoves.length > 0 };
+  const text = isAway ? "A bot is playing for you." : prompt(game, scene);
   return [
-    h(
-      "p.prompt",
-      { class: { yours: game.legalMoves.length > 0 } },
-      prompt(game, scene),
-      clock(game),
-    ),
+    h("p.remark", { role: "status" }, isAway ? null : remark(scenes)),
+    h("p.prompt", { class: flags }, text, clock(game)),
     h(
       "div.row",
       isPlaying && moveButtons(game, scene, picker),
-      extras,
+      isPlaying && !standIn.rules.choices && repeatButton(standIn, scene),
+      isAway && !game.isDecided && button("Take my seat back", () => standIn.stop()),
       game.eventsBehind > FAR_BEHIND && button("Skip ahead", () => game.skip()),
     ),
-    h("div.row.shortcuts", picker?.drawShortcuts()),
+    scene.rules.COMBINES && h("div.row.shortcuts", isPlaying && picker?.drawShortcuts()),
   ];
+}
+
+function remark(scenes) {
+  const { viewer, rules } = scenes.at(-1);
+  if (viewer === null) return "You are watching this game.";
+  const isOwnMove = ({ event }) =>
+    event?.seat === viewer && (rules.MOVES?.includes(event.type) ?? true);
+  const wasLate = scenes.findLast(isOwnMove)?.event.timed_out;
+  return wasLate && "Your time ran out, so a random move was made for you.";
 }
 
 function moveButtons(game, scene, picker) {
+  const { moveLabel, LISTS_MOVES, MAY_PASS } = scene.rules;
   const making = (move) => move && (() => game.move(move));
+  if (LISTS_MOVES) {
+    const key = (move) => ({ "data-key": JSON.stringify(move) });
+    return game.legalMoves.map((move) => button(moveLabel(scene, move), making(move), key(move)));
+  }
   const bare = game.legalMoves.find((move) => !cardsOf(move).length);
   const move = picker ? picker.move : bare;
   return [
-    primaryButton(scene.rules.moveLabel(scene, move), making(move)),
-    scene.rules.MAY_PASS && button("Pass", making(bare)),
+    primaryButton(moveLabel(scene, move), making(move)),
+    MAY_PASS && button("Pass", making(bare)),
   ];
 }
 
-function clock({ view, isCurrent }) {
-  if (!view.deadline || !isCurrent) return null;
-  const untilDeadline = Math.ceil((Date.parse(view.deadline) - Date.now()) / 1000);
-  const left = Math.max(0, Math.min(view.move_seconds, untilDeadline)); // clocks differ
+/** Without choices, the page can make the one move that there is. */
+function repeatButton(standIn, scene) {
+  const toggle = () => standIn.playHere(!standIn.playsHere);
+  return button(`${scene.rules.moveLabel(scene)} for me`, toggle, {
+    "aria-pressed": standIn.playsHere,
+  });
+}
+
+function clock({ secondsLeft, isCurrent }) {
+  if (secondsLeft === null || !isCurrent) return null;
+  const left = Math.floor(secondsLeft);
   const [minutes, seconds] = [Math.floor(left / 60), String(left % 60).padStart(2, "0")];
   const text = minutes > 99 ? `${Math.round(minutes / 60)} h` : `${minutes}:${seconds}`;
   const flags = { urgent: left <= URGENT_SECONDS };
   return h("span.clock", { role: "timer", "aria-label": `Time left: ${text}`, class: flags }, text);
-}
-
-export function endControls({ path, access, view }) {
-  async function rematch() {
-    const { id, token } = await request(`${path}/rematch`, { ...access, body: {} });
-    sitDown(id, { game: view.game, token });
-  }
-  const link = (href, label) => h("a.button", { href }, label);
-  const again =
-    view.seat === null
-      ? view.next_game && link(gameAddress(view.next_game), "Watch the rematch")
-      : primaryButton(view.next_game ? "Join the rematch" : "Rematch", rematch);
-  return h("div.row", again, link(`#/replay/game/${view.id}`, "Watch the replay"));
 }

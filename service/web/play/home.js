@@ -1,44 +1,54 @@
-// The first screen: a game against bots in one click, the lobby, and the games to go back to.
+// The first screen: a game against bots in one click, the lobby, and all there is to go back to.
 
-import { GAMES } from "../games/index.js";
-import { persist, request, sleep } from "../lib/api.js";
+import { moduleOf } from "../games/index.js";
+import { request } from "../lib/api.js";
 import { primaryButton } from "../lib/controls.js";
-import { h, update } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { range } from "../lib/lists.js";
+import { ticketFor } from "../lib/memory.js";
+import { playerNames } from "../lib/names.js";
+import { row, rowsPanel } from "../lib/rows.js";
+import { usualBot } from "../lib/setup-fields.js";
+import { sleep } from "../lib/visit.js";
 import { counted, listed } from "../lib/words.js";
-import { playerName } from "../table/scene.js";
-import { gameRow, orElse, ticketRows } from "./game-rows.js";
+import { ownRunsPanel } from "../simulate/own-runs.js";
+import { byUrgency, gameRow } from "./game-row.js";
+import { ownGames } from "./own-games.js";
 import { gameAddress, guest, me, startGame } from "./start.js";
+import { terms } from "./terms.js";
 
-const LOBBY_REFRESH_MS = 5000;
+const REFRESH_MS = 4000;
 
 export function homeScreen({ rules, signal }) {
-  const lobby = h("ul.rows");
+  const lobby = rowsPanel(
+    "Open tables",
+    "Nobody is waiting. Open a table with “Friends & options”.",
+  );
+  const own = rowsPanel("Your games", "Games that you play in this browser show up here.");
   watchLobby(lobby, rules, signal);
+  watchOwnGames(own, rules, signal);
   return h(
     "div.stack.wide",
     h(
       "header.intro",
       h("h1", "Pull up a chair"),
-      h("p", "Three card games, against bots or friends. No account needed."),
+      h("p", "Card games, against bots or friends. No account needed."),
     ),
     h("div.shelf", [...rules.values()].map(gameBox)),
-    h(
-      "div.pair",
-      h("section.panel", h("h2", "Open tables"), lobby),
-      h("section.panel", h("h2", "Your games"), h("ul.rows", ownGames(rules))),
-    ),
+    h("div.pair", own.element, lobby.element, ownRunsPanel(rules, [], signal)),
   );
 }
 
-function gameBox({ id, name, summary, players }) {
-  const bots = range(1, players.min - 1).map((seat) => guest(seat));
+function gameBox(rules) {
+  const { id, name, summary, players } = rules;
+  const bots = range(1, players.min - 1).map((seat) => guest(seat, usualBot(rules)));
   const play = () => startGame({ game: id, players: [me(), ...bots] });
+  const fewest = players.min < players.max ? `${players.min}–` : "";
   return h(
     "article.box",
     { "aria-label": name },
-    h("div.cover", { "data-game": id, "aria-hidden": true }, GAMES[id].cover()),
-    h("header", h("h2", name), h("small", `${players.min}–${players.max} players`)),
+    h("div.cover", { "data-game": id, "aria-hidden": true }, moduleOf(id).cover()),
+    h("header", h("h2", name), h("small", fewest + counted(players.max, "player"))),
     h("p", summary),
     h(
       "div.row",
@@ -48,23 +58,35 @@ function gameBox({ id, name, summary, players }) {
   );
 }
 
-async function watchLobby(list, rules, signal) {
-  while (!signal.aborted) {
-    const { games } = await persist(() => request("v1/games?limit=20", { signal }));
-    const rows = games.map((game) => lobbyRow(game, rules));
-    update(list, orElse(rows, "Nobody is waiting. Open a table with “Friends & options”."));
-    await sleep(LOBBY_REFRESH_MS);
+async function watchOwnGames(panel, rules, signal) {
+  for (let games; ; await sleep(REFRESH_MS, signal)) {
+    games = await ownGames(signal, games);
+    panel.show(games.toSorted(byUrgency).map((game) => gameRow(game, rules)));
   }
 }
 
-function lobbyRow({ id, game, players }, rules) {
-  const seated = players.flatMap((p, seat) => (p.kind === "open" ? [] : playerName(p, seat)));
-  const free = counted(players.length - seated.length, "free seat");
-  const note = seated.length ? `${free}, with ${listed(seated)}` : free;
-  return gameRow(rules.get(game).name, note, [gameAddress(id), "Join"]);
+async function watchLobby(panel, rules, signal) {
+  for (; ; await sleep(REFRESH_MS, signal)) {
+    const views = [];
+    for (let after = ""; after !== null;) {
+      const page = await request(`v1/games?limit=100${after && `&after=${after}`}`, { signal });
+      views.push(...page.games.filter(({ game }) => rules.has(game)));
+      after = page.next;
+    }
+    panel.show(views.map((view) => lobbyRow(view, rules.get(view.game))));
+  }
 }
 
-function ownGames(rules) {
-  const linkOf = ({ id, finished }) => [gameAddress(id), finished ? "Result" : "Resume"];
-  return ticketRows(rules, linkOf, "Games that you play in this browser show up here.");
+function lobbyRow(view, rules) {
+  const { id, players } = view;
+  const seated = playerNames(players).filter((_, seat) => players[seat].kind !== "open");
+  const free = counted(players.length - seated.length, "free seat");
+  const notes = [
+    seated.length ? `${free}, with ${listed(seated)}` : free,
+    terms(view, rules)
+      .map(({ text }) => text)
+      .join(" "),
+  ];
+  const label = ticketFor(id).token ? "Open" : "Join";
+  return row({ title: rules.name, notes, href: gameAddress(id), label });
 }

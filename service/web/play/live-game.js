@@ -1,34 +1,38 @@
 // A game under way. The server is often ahead: its events wait in a backlog and are shown one by
 // one. The server's view supplies the legal moves, once the table has caught up with its turn.
 
-import { persist, request } from "../lib/api.js";
+import { ignoring, request } from "../lib/api.js";
+import { sum } from "../lib/lists.js";
+import { claimLongPoll, longPollLease } from "../lib/long-poll.js";
 import { ticketFor } from "../lib/memory.js";
+import { serverTime } from "../lib/server-time.js";
+import { sleep } from "../lib/visit.js";
 import { pauseAfter } from "../table/pace.js";
-import { advance } from "../table/position.js";
-import { follow } from "./stream.js";
+import { advance, canFold, withView } from "../table/position.js";
+import { gamePath, openView } from "./seat.js";
 
 const REMEMBERED = 40; // positions, for the log
 const OVERTAKEN = ["stale_turn", "not_your_turn", "game_over"]; // by the clock, or another tab
+const WAIT_SECONDS = 10; // short, as only an overdue reply shows that the network has gone silent
+const POLL_MS = { playing: 1000, finished: 3000 };
+const CLOCK_SHARE = 0.06; // of the time for a move, which catching up may take
+const MOST_EVENTS = 1000; // in a page
 
 export class LiveGame {
-  connected = true;
-  /** Whether the end has arrived, even if it is not shown yet. */
-  isDecided = false;
+  isMoving = false;
   onChange = () => {};
   #backlog = new Map();
   #timer = null;
   #hurryUntil;
-  #moving = false;
-  #refreshing = false;
+  #catchUpBy = null;
 
   /** Starts a little in the past, so that a reload also brings back what just happened. */
   static async open(id, signal) {
-    const [path, access] = [`v1/games/${id}`, { token: ticketFor(id).token, signal }];
-    const view = await request(path, access);
+    const view = await openView(id, signal);
+    const [path, access] = [gamePath(id), { token: ticketFor(id).token, signal }];
     const start = await request(`${path}/replay?at=${Math.max(1, view.seq - REMEMBERED)}`, access);
     const game = new LiveGame(path, access, view, start);
-    const { events } = await request(`${path}/events?after=${start.seq}`, access);
-    game.#begin(events);
+    await game.#see(view);
     return game;
   }
 
@@ -49,73 +53,109 @@ export class LiveGame {
     return this.#timer === null;
   }
 
+  /** Whether the end has arrived, even if it is not shown yet. */
+  get isDecided() {
+    return this.view.status === "finished";
+  }
+
   get isCurrent() {
     return this.view.turn === this.position.turn && this.view.status === this.position.status;
   }
 
-  get hasFriends() {
-    const { players, seat } = this.position;
-    return players.some(({ kind }, other) => kind === "human" && other !== seat);
+  /** The other humans' seats. */
+  get friends() {
+    const { players, seat } = this.view;
+    return players.flatMap(({ kind }, other) => (kind === "human" && other !== seat ? other : []));
   }
 
   get legalMoves() {
-    const { seat, to_move, autoplay } = this.position;
-    const mayMove = this.isCurrent && to_move.includes(seat) && !autoplay[seat] && !this.#moving;
-    return mayMove ? this.view.legal_moves : [];
+    const { seat, to_move } = this.position;
+    const isOurs = this.isCurrent && to_move.includes(seat) && !this.view.autoplay[seat];
+    return isOurs && !this.isMoving ? this.view.legal_moves : [];
+  }
+
+  get secondsLeft() {
+    const { deadline } = this.view;
+    return deadline && Math.max(0, (Date.parse(deadline) - serverTime()) / 1000);
   }
 
   async move(move) {
     const body = { ...move, turn: this.view.turn };
-    this.#moving = true;
+    this.isMoving = true;
     this.#step(); // whoever moves has seen enough of the last event
     try {
-      await this.#post("moves", body);
-    } catch (error) {
-      if (!OVERTAKEN.includes(error.code)) throw error;
+      await this.#post("moves", body).catch(ignoring(...OVERTAKEN));
     } finally {
-      this.#moving = false;
+      this.isMoving = false;
       this.#changed();
     }
   }
 
-  /** Hand the seat to a bot, or with null take it back. */
+  /** Hand the seat to a bot of the server's, or with null take it back. */
   autoplay(bot) {
     return this.#post("autoplay", { bot });
   }
 
   /** Show without pauses all that has happened, or with `toTheEnd` all that will. */
   skip(toTheEnd = false) {
-    this.#hurryUntil = toTheEnd ? Infinity : this.position.seq + this.#backlog.size;
+    this.#hurryUntil = toTheEnd ? Infinity : this.#received;
     this.#step();
+  }
+
+  /** Keep up with the server until the game is over, and no friend can still offer a rematch. */
+  async follow() {
+    const { signal } = this.access;
+    claimLongPoll(signal);
+    while (!this.isDecided || (this.friends.length && !this.view.next_game)) {
+      const lease = !this.isDecided && longPollLease();
+      if (lease) await this.#longPoll(lease);
+      else await this.#poll();
+    }
+  }
+
+  async #longPoll(lease) {
+    // A deadline can move without an event, so look again when it has come.
+    const seconds = Math.min(WAIT_SECONDS, Math.ceil(this.secondsLeft ?? Infinity) || 1);
+    const signal = AbortSignal.any([this.access.signal, lease]);
+    const path = `${this.path}?after=${this.view.seq}&wait=${seconds}`;
+    try {
+      await this.#see(await request(path, { ...this.access, signal, seconds }));
+    } catch (error) {
+      if (error !== lease.reason) throw error;
+    }
+  }
+
+  async #poll() {
+    await sleep(this.isDecided ? POLL_MS.finished : POLL_MS.playing, this.access.signal);
+    if (!this.isDecided || !document.hidden) await this.#see(await request(this.path, this.access));
   }
 
   async #post(action, body) {
-    this.#see(await request(`${this.path}/${action}`, { ...this.access, body }));
+    await this.#see(await request(`${this.path}/${action}`, { ...this.access, body }));
   }
 
-  #see(view) {
-    if (view.seq >= this.view.seq) this.view = view;
+  get #received() {
+    return this.position.seq + this.#backlog.size;
   }
 
-  #receive(event) {
-    this.#backlog.set(event.seq, event);
-    this.isDecided = event.type === "game_finished";
-    this.#timer ??= setTimeout(() => this.#step());
-  }
-
-  #begin(events) {
-    for (const event of events) this.#receive(event);
-    this.#step();
-    if (this.isDecided) return;
-    follow(this.path, {
-      ...this.access,
-      after: this.position.seq + this.#backlog.size,
-      onEvent: (event) => this.#receive(event),
-      onConnection: (connected) => {
-        this.connected = connected;
-        this.#changed();
-      },
-    });
+  /** Take a view on, with the events that lead to it. Two calls may overlap. */
+  async #see(view) {
+    while (this.#received < view.seq) {
+      const limit = Math.min(MOST_EVENTS, view.seq - this.#received);
+      const path = `${this.path}/events?after=${this.#received}&limit=${limit}`;
+      for (const event of (await request(path, this.access)).events) {
+        if (event.seq > this.#received) this.#backlog.set(event.seq, event);
+      }
+    }
+    if (view.seq < this.view.seq) return;
+    const isOnTheClock = view.deadline && view.legal_moves.length && !view.autoplay[view.seat];
+    const wasCatchingUp = this.#catchUpBy !== null && view.turn === this.view.turn;
+    if (!isOnTheClock) this.#catchUpBy = null;
+    else if (!wasCatchingUp)
+      this.#catchUpBy = performance.now() + 1000 * CLOCK_SHARE * view.move_seconds;
+    this.view = view;
+    if (this.isIdle || (isOnTheClock && !wasCatchingUp)) this.#step();
+    else this.#changed();
   }
 
   /** Show events up to the first that deserves a pause. */
@@ -123,27 +163,28 @@ export class LiveGame {
     clearTimeout(this.#timer);
     if (this.access.signal.aborted) return;
     let pause = 0;
-    while (!pause && this.#backlog.size) {
+    while (!pause && this.position.seq < this.view.seq) {
       const seq = this.position.seq + 1;
-      const next = advance(this.position, this.#backlog.get(seq));
+      let next = advance(this.position, this.#backlog.get(seq));
+      if (!canFold(next.game) && seq === this.view.seq) next = withView(next, this.view);
       this.#backlog.delete(seq);
       this.positions = [...this.positions.slice(-REMEMBERED), next];
-      pause = seq > this.#hurryUntil ? pauseAfter(next) : 0;
+      pause = this.#pause();
     }
     this.#timer = pause ? setTimeout(() => this.#step(), pause) : null;
     this.#changed();
   }
 
-  #changed() {
-    if (this.access.signal.aborted) return;
-    this.onChange();
-    if (!this.isCurrent && this.view.seq < this.position.seq && !this.#refreshing) this.refresh();
+  /** While the viewer's clock runs, all pauses shrink alike, to fit in a moment. */
+  #pause() {
+    const { game, seq, event } = this.position;
+    const pause = seq > this.#hurryUntil && canFold(game) ? pauseAfter(game, event) : 0;
+    if (!pause || this.#catchUpBy === null) return pause;
+    const wanted = pause + sum([...this.#backlog.values()].map((later) => pauseAfter(game, later)));
+    return pause * Math.min(1, Math.max(0, this.#catchUpBy - performance.now()) / wanted);
   }
 
-  async refresh() {
-    this.#refreshing = true;
-    this.#see(await persist(() => request(this.path, this.access)));
-    this.#refreshing = false;
-    this.#changed();
+  #changed() {
+    if (!this.access.signal.aborted) this.onChange();
   }
 }

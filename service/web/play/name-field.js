@@ -4,7 +4,12 @@ import { recall, remember } from "../lib/memory.js";
 
 /** The player's name, which is remembered for every later game. */
 export function nameField() {
-  const input = h("input", { value: recall("name"), maxlength: 64, autocomplete: "nickname" });
+  const input = h("input", {
+    name: "name",
+    value: recall("name"),
+    maxlength: 64,
+    autocomplete: "nickname",
+  });
   input.oninput = () => remember("name", typed(input));
   return field("Your name", input);
 }

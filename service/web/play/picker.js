@@ -1,5 +1,5 @@
-// Picking cards from the hand. What is picked is always a legal move: a click picks the smallest
-// one that fits, so that the two ends of a run bring the cards between them along.
+// Picking cards from the hand. A tap picks that card or puts it back, and no other. The picked
+// cards are always part of a legal move, so one that does not go with them starts anew.
 
 import { h } from "../lib/dom.js";
 import { holdsAll, without } from "../lib/lists.js";
@@ -21,7 +21,8 @@ export class Picker {
   }
 
   get move() {
-    return this.#exactly(this.#places);
+    const move = this.#smallestWith(this.#places);
+    return move && cardsOf(move).length === this.#places.length ? move : undefined;
   }
 
   drawHand() {
@@ -44,7 +45,7 @@ export class Picker {
     const longest = fitting.filter(isWhole).slice(-MOST_SHORTCUTS);
     return longest.reverse().map((move) => {
       const cards = cardsOf(move).join(" ");
-      const onclick = () => this.#pick(move, this.#places);
+      const onclick = () => this.#complete(move);
       return h("button.shortcut", { onclick, "aria-label": `Pick ${cards}` }, cards);
     });
   }
@@ -65,28 +66,26 @@ export class Picker {
     const cards = [...event.target.parentNode.children];
     if (event.key in ARROWS) {
       cards.at((cards.indexOf(event.target) + ARROWS[event.key]) % cards.length).focus();
-    } else if (event.key === "Enter" && picked) this.onPlay(this.move);
-    else return;
+    } else if (event.key === "Enter" && picked) {
+      if (this.move) this.onPlay(this.move);
+    } else return;
     event.preventDefault();
   }
 
   #add(place) {
-    const places = this.#smallestWith([...this.#places, place])
-      ? [...this.#places, place]
-      : [place];
-    this.#pick(this.#smallestWith(places), places);
-  }
-
-  #drop(place) {
-    const rest = this.#places.filter((other) => other !== place);
-    this.#places = this.#exactly(rest) ? rest : [];
+    const together = [...this.#places, place];
+    this.#places = this.#smallestWith(together) ? together : [place];
     this.onPick();
   }
 
-  /** Pick a move's cards, starting with those at `places`. */
-  #pick(move, places) {
-    this.#places = [...places];
-    for (const card of without(cardsOf(move), this.#cardsAt(places))) {
+  #drop(place) {
+    this.#places = this.#places.filter((other) => other !== place);
+    this.onPick();
+  }
+
+  /** Pick the rest of a move's cards. */
+  #complete(move) {
+    for (const card of without(cardsOf(move), this.#cardsAt(this.#places))) {
       const isFree = (held, place) => held === card && !this.#places.includes(place);
       this.#places.push(this.hand.findIndex(isFree));
     }
@@ -99,10 +98,5 @@ export class Picker {
 
   #smallestWith(places) {
     return this.moves.find((move) => holdsAll(cardsOf(move), this.#cardsAt(places)));
-  }
-
-  #exactly(places) {
-    const move = this.#smallestWith(places);
-    return move && cardsOf(move).length === places.length ? move : undefined;
   }
 }

@@ -2,7 +2,7 @@
 
 import { request } from "../lib/api.js";
 import { keepTicket, recall } from "../lib/memory.js";
-import { USUAL_BOT } from "../lib/setup-fields.js";
+import { go } from "../lib/visit.js";
 
 const BOT_NAMES = ["Noel", "Holly", "Robin", "Ivy", "Carol", "Nick"];
 
@@ -11,7 +11,7 @@ export const gameAddress = (id) => `#/game/${id}`;
 export const me = () => ({ kind: "human", name: recall("name") });
 
 /** Bots get names, as "Holly takes gift 7" reads better than a seat's number. */
-export function guest(seat, kind = USUAL_BOT) {
+export function guest(seat, kind) {
   return { kind, name: kind === "open" ? null : BOT_NAMES[seat] };
 }
 
@@ -23,6 +23,5 @@ export async function startGame(body) {
 
 export function sitDown(id, ticket) {
   keepTicket(id, ticket);
-  if (location.hash === gameAddress(id)) dispatchEvent(new HashChangeEvent("hashchange"));
-  else location.hash = gameAddress(id);
+  go(gameAddress(id));
 }

@@ -1,19 +1,27 @@
-// A table with free seats: the invitation, sitting down, and starting without the others.
+// A table with free seats: its terms, the invitation, sitting down, leaving, and starting early.
 
 import { request } from "../lib/api.js";
-import { field, form, select, shareField } from "../lib/controls.js";
+import { button, field, form, select, shareField } from "../lib/controls.js";
 import { h, update } from "../lib/dom.js";
-import { recall, ticketFor } from "../lib/memory.js";
-import { USUAL_BOT, botChoices } from "../lib/setup-fields.js";
+import { ticketFor } from "../lib/memory.js";
+import { playerNames } from "../lib/names.js";
+import { botChoices, usualBot } from "../lib/setup-fields.js";
 import { avatar } from "../table/felt.js";
-import { playerName } from "../table/scene.js";
+import { closeButton } from "./host.js";
 import { nameField } from "./name-field.js";
-import { sitDown } from "./start.js";
+import { gamePath, leaveSeat, prepareToJoin, takeSeat } from "./seat.js";
+import { gameAddress } from "./start.js";
+import { terms } from "./terms.js";
 
-export function waitingRoom({ path, view }, rules) {
+export function waitingRoom(view, rules) {
   const chairs = h("ul.chairs", { "aria-label": "Seats" });
+  const termsList = h("ul.terms", { "aria-label": "Terms" });
   const { owner } = ticketFor(view.id);
   const isSeated = view.seat !== null;
+  const exits = [
+    isSeated && button("Leave my seat", () => leaveSeat(view.id)),
+    closeButton(view.id),
+  ];
   const element = h(
     "div.felt.waiting",
     { "data-key": "waiting", "data-game": view.game },
@@ -21,22 +29,27 @@ export function waitingRoom({ path, view }, rules) {
     chairs,
     h(
       "div.panel.stack",
-      isSeated ? shareField("Invite friends with this link") : joinForm(path, view),
-      owner && startForm(path, owner, rules),
+      termsList,
+      isSeated ? invitation(view.id) : joinForm(view),
+      owner && startForm(view.id, owner, rules),
+      exits.some(Boolean) && h("div.row", exits),
     ),
   );
-  const draw = ({ players }) =>
+  function draw(latest) {
+    const names = playerNames(latest.players);
+    const term = ({ text, isWarning }) => h("li", { class: { warning: isWarning } }, text);
     update(
       chairs,
-      players.map((p, seat) => chair(p, seat, view.seat)),
+      latest.players.map((player, seat) => chair(player, seat, names[seat], view.seat)),
     );
+    update(termsList, terms(latest, rules).map(term));
+  }
   return { element, draw };
 }
 
-function chair(player, seat, own) {
+function chair(player, seat, name, own) {
   if (player.kind === "open")
     return h("li.free", h("span.avatar", { "aria-hidden": true }, "?"), "Free seat");
-  const name = playerName(player, seat);
   return h(
     "li",
     { "data-seat": seat },
@@ -46,17 +59,20 @@ function chair(player, seat, own) {
   );
 }
 
-function joinForm(path, { id, game }) {
-  async function join() {
-    const { token } = await request(`${path}/seats`, { body: { name: recall("name") } });
-    sitDown(id, { game, token });
-  }
+function invitation(id) {
+  const value = new URL(gameAddress(id), location.href);
+  return shareField("Invite friends with this link", h("input", { value }));
+}
+
+function joinForm(view) {
+  prepareToJoin(view);
+  const join = () => takeSeat(view);
   return form(join, h("div.share", nameField(), h("button.primary", "Take a seat")));
 }
 
-function startForm(path, token, rules) {
-  const bot = select(botChoices(rules), USUAL_BOT);
-  const start = () => request(`${path}/start`, { token, body: { bot: bot.value } });
+function startForm(id, token, rules) {
+  const bot = select(botChoices(rules), usualBot(rules));
+  const start = () => request(`${gamePath(id)}/start`, { token, body: { bot: bot.value } });
   return form(
     start,
     h("div.share", field("Or fill the free seats", bot), h("button", "Start now")),

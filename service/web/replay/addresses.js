@@ -7,7 +7,7 @@ const DAMAGED = "This address is damaged. Perhaps a part of it was lost in copyi
 /** `setup` is a body for /v1/games whose players are bots. */
 export function seedAddress({ game, players, seed, deal, options, layout }) {
   const query = new URLSearchParams({ game, players, seed, deal: deal ?? 0 });
-  for (const [name, value] of Object.entries(options)) {
+  for (const [name, value] of Object.entries(options ?? {})) {
     if (value !== null) query.set(`options.${name}`, value);
   }
   if (layout) query.set("layout", JSON.stringify(layout));

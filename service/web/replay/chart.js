@@ -1,13 +1,17 @@
 // Cards or points over time, a line for each seat, with a cursor at the position shown.
 
-import { GAMES } from "../games/index.js";
+import { moduleOf } from "../games/index.js";
 import { h, svg, update } from "../lib/dom.js";
-import { playerName } from "../table/scene.js";
+import { playerNames } from "../lib/names.js";
 
 const MOST_POINTS = 500;
 
-export function timeChart({ samples, first, last, end }, onSeek) {
-  const { label } = GAMES[end.game].MEASURE;
+/** Unless the cards are `open`, it charts only what every seat could see. */
+export function timeChart(timeline, open, onSeek) {
+  const { first, last, end } = timeline;
+  const { MEASURE, OPEN_MEASURE = MEASURE } = moduleOf(end.game);
+  const { label } = open ? OPEN_MEASURE : MEASURE;
+  const samples = timeline.samples.map((s) => ({ seq: s.seq, values: open ? s.open : s.seen }));
   const top = samples.reduce((most, { values }) => Math.max(most, ...values), 1);
   const across = (seq) => (100 * (seq - first)) / Math.max(1, last - first);
   const stride = Math.ceil(samples.length / MOST_POINTS);
@@ -33,9 +37,9 @@ export function timeChart({ samples, first, last, end }, onSeek) {
   function draw(seq) {
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(seq));
     const { values } = samples.findLast((sample) => sample.seq <= seq);
-    const entry = (player, seat) =>
-      h("li", { "data-seat": seat }, h("bdi", playerName(player, seat)), " ", h("b", values[seat]));
-    update(legend, end.players.map(entry));
+    const entry = (name, seat) =>
+      h("li", { "data-seat": seat }, h("bdi", name), " ", h("b", values[seat]));
+    update(legend, playerNames(end.players).map(entry));
   }
 
   const axis = h("div.y-axis", { "aria-hidden": true }, h("span", top), h("span", 0));

@@ -2,15 +2,18 @@
 
 import { button, field, saveJson, select, shareField } from "../lib/controls.js";
 import { h, update } from "../lib/dom.js";
+import { playerNames } from "../lib/names.js";
 import { announce } from "../lib/notices.js";
-import { grid } from "../lib/setup-fields.js";
+import { grid, usualBot } from "../lib/setup-fields.js";
 import { guest, me, startGame } from "../play/start.js";
 import { felt } from "../table/felt.js";
 import { paceField } from "../table/pace.js";
 import { logList, logPanel, rulesPanel } from "../table/panels.js";
-import { playerName, sceneOf } from "../table/scene.js";
+import { canFold } from "../table/position.js";
+import { sceneOf } from "../table/scene.js";
 import { logLines, tell } from "../table/story.js";
 import { timeChart } from "./chart.js";
+import { FetchedPositions } from "./fetched-positions.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
@@ -18,39 +21,52 @@ const LOGGED = 16; // events
 const SETTLE_MS = 200; // browsers limit how often the address may change
 
 export const replayScreen = (source) => async (visit) => {
-  const { events, record } = await source(visit);
-  return new ReplayScreen(new Timeline(events), record, visit).element;
+  return new ReplayScreen(await source(visit), visit).element;
 };
 
 class ReplayScreen {
   #table = h("div");
+  #chart = h("div");
   #actions = h("div.row");
   #log = logList();
   #link = h("input");
+  #charts = [];
+  #fetched;
   #settling;
 
-  constructor(timeline, record, { query, rules, signal }) {
+  constructor({ events, record, fetchView }, { query, rules, signal }) {
+    const timeline = new Timeline(events);
     Object.assign(this, { timeline, record, query, rules: rules.get(record.game) });
     const at = Number(query.get("at")) || timeline.first;
     this.transport = new Transport(timeline, at, () => this.#moved(), signal);
-    this.chart = timeChart(timeline, (seq) => this.transport.seek(seq));
-    const seats = timeline.end.players.map((p, seat) => [seat, `As ${playerName(p, seat)}`]);
+    const seek = (seq) => this.transport.seek(seq);
+    if (canFold(record.game))
+      this.#charts = [true, false].map((open) => timeChart(timeline, open, seek));
+    else this.#fetched = new FetchedPositions(fetchView, () => this.#draw());
+    const seats = playerNames(timeline.end.players).map((name, seat) => [seat, `As ${name}`]);
     const onchange = () => this.#moved();
     this.eyes = select([["", "All cards open"], ...seats], query.get("seat"), { onchange });
     this.element = h(
       "div.room.replay",
       h("h1.unseen", `${this.rules.name}: replay`),
-      h("div", this.#table, this.transport.element),
+      h("div", this.#warning(), this.#table, this.transport.element),
       h(
         "aside.stack",
         this.#settings(),
-        this.chart.element,
+        this.#chart,
         logPanel(this.#log),
-        rulesPanel(this.rules, record.options, false),
+        rulesPanel(this.rules, timeline.end, false),
       ),
     );
     this.#draw();
     signal.addEventListener("abort", () => clearTimeout(this.#settling));
+  }
+
+  #warning() {
+    if (!this.record.result || this.timeline.end.result) return null;
+    const text =
+      "This record has a result, but its moves stop before the game ends. Some are missing.";
+    return h("p.warning", { role: "note" }, text);
   }
 
   #settings() {
@@ -83,16 +99,21 @@ class ReplayScreen {
     const { at, slider, isPlaying } = this.transport;
     const viewer = this.eyes.value ? Number(this.eyes.value) : null;
     const looking = { viewer, open: viewer === null };
-    const scenes = this.timeline
-      .leadingTo(at, LOGGED)
-      .map((position) => sceneOf(position, looking));
+    const positions = this.timeline.leadingTo(at, LOGGED);
+    if (this.#fetched) positions.push(this.#fetched.complete(positions.pop(), viewer));
+    const scenes = positions.map((position) => sceneOf(position, looking));
     update(this.#table, felt(scenes));
     update(this.#log, logLines(scenes));
     update(this.#actions, this.#playOnButton(scenes.at(-1)), this.#saveButton());
     this.element.classList.toggle("playing", isPlaying);
-    this.chart.draw(at);
+    this.#drawChart(this.#charts[looking.open ? 0 : 1], at);
     this.#link.value = this.#address(at, viewer);
     return (slider.ariaValueText = tell(scenes.at(-1)));
+  }
+
+  #drawChart(chart, at) {
+    if (chart && !this.#chart.contains(chart.element)) this.#chart.replaceChildren(chart.element);
+    chart?.draw(at);
   }
 
   #address(at, viewer) {
@@ -108,14 +129,14 @@ class ReplayScreen {
 
   /** One takes the seat that one looks from, or with open cards the next to move. */
   #playOnButton({ seq, viewer, to_move, name }) {
-    if (!this.rules.choices) return null;
+    if (!this.rules.choices || this.#fetched) return null; // only a fold knows which events are moves
     const { result, ...record } = this.record;
     const moves = record.moves?.slice(0, this.timeline.movesUntil(seq)) ?? [];
     const isOver = this.timeline.end.result && moves.length === record.moves.length;
     const own = viewer ?? to_move[0] ?? 0;
     const players = record.players.map((player, seat) => {
       if (seat === own) return me();
-      return this.rules.bots.includes(player.kind) ? player : guest(seat);
+      return this.rules.bots.includes(player.kind) ? player : guest(seat, usualBot(this.rules));
     });
     const playOn = !isOver && (() => startGame({ ...record, players, moves }));
     const attributes = { class: { primary: true }, title: `In the seat of ${name(own)}` };

@@ -1,7 +1,10 @@
-// The three things that can be replayed. Each gives `{events, record}`, with every card open.
+// The three things that can be replayed. Each gives `{events, record}`, with every card open, and
+// `fetchView`, which gets the API's position for a query such as `at=5&seat=1`.
 
 import { request, requestLines } from "../lib/api.js";
 import { readRecordAddress, readSeedAddress } from "./addresses.js";
+
+const WAIT_SECONDS = 25;
 
 /** Reads only, so that a shared address needs no API key either. */
 export async function fromGame({ id, signal }) {
@@ -14,27 +17,35 @@ export async function fromGame({ id, signal }) {
     events.push(...page.events);
     more = page.more;
   }
-  return { events, record };
+  const fetchView = (query) => request(`v1/games/${id}/replay?${query}`, { signal });
+  return { events, record, fetchView };
 }
 
 export const fromSeed = (visit) => fromBody(readSeedAddress(visit.query), visit);
 
 export const fromRecord = async (visit) => fromBody(await readRecordAddress(visit.id), visit);
 
+export const replayView = (body, query, signal) =>
+  request(`v1/replays?${query}&limit=1`, { body, signal, seconds: WAIT_SECONDS });
+
 async function fromBody(body, { rules, signal }) {
-  const events = await requestLines("v1/replays", { body, signal });
+  const events = await requestLines("v1/replays", { body, signal, seconds: WAIT_SECONDS });
   const { game, players, seed, deal, options, layout } = events[0];
   const { choices, bots } = rules.get(game);
   if (choices && !body.moves && players.every(({ kind }) => bots.includes(kind))) {
     return fromGame({ id: await letBotsPlay(body, signal), signal });
   }
-  return { events, record: { ...body, game, players, seed, deal, options, layout } };
+  const record = { ...body, game, players, seed, deal, options, layout };
+  return { events, record, fetchView: (query) => replayView(body, query, signal) };
 }
 
 /** A replay runs no bots. A game of them does, and its seed fixes how it comes out. */
 async function letBotsPlay(body, signal) {
   let view = await request("v1/games", { body, signal });
   while (view.status !== "finished")
-    view = await request(`v1/games/${view.id}?wait=25`, { signal });
+    view = await request(`v1/games/${view.id}?wait=${WAIT_SECONDS}`, {
+      signal,
+      seconds: WAIT_SECONDS,
+    });
   return view.id;
 }

@@ -1,26 +1,28 @@
-// Every position of a game, without keeping them all: a War can have over 60,000 events.
+// Every position of a game, without keeping them all: one can have over 60,000 events.
 
-import { GAMES } from "../games/index.js";
+import { moduleOf } from "../games/index.js";
 import { advance, begin, isMove } from "../table/position.js";
 
 const STRIDE = 128; // events between checkpoints, and so about the most that a jump has to fold
 
 export class Timeline {
   #checkpoints = [];
-  /** `{seq, values}` for the chart, with a value for each seat. */
+  /** For the chart: `{seq, seen, open}`, each seat's measure without and with open cards. */
   samples = [];
 
   constructor(events) {
     const { game } = events[0];
     this.events = events;
-    this.first = events.find(({ type }) => type === "dealt").seq;
+    const { MEASURE, OPEN_MEASURE = MEASURE } = moduleOf(game);
     this.last = events.length;
     let position;
     for (const event of events) {
       position = position ? advance(position, event) : begin(event);
+      if (position.status !== "waiting") this.first ??= event.seq;
       if ((event.seq - 1) % STRIDE === 0) this.#checkpoints.push(position);
       if (position.state && (!isMove(game, event) || event.seq === this.last)) {
-        this.samples.push({ seq: event.seq, values: GAMES[game].MEASURE.of(position.state) });
+        const { seq, state } = position;
+        this.samples.push({ seq, seen: MEASURE.of(state), open: OPEN_MEASURE.of(state) });
       }
     }
     this.end = position;

@@ -57,7 +57,7 @@ export class Transport {
   #play() {
     const { events, end, first, last } = this.timeline;
     const seq = this.at === last ? first : this.at + 1;
-    const pause = pauseAfter({ game: end.game, event: events[seq - 1] });
+    const pause = pauseAfter(end.game, events[seq - 1]);
     this.#timer = seq < last ? setTimeout(() => this.#play(), pause) : null;
     this.#show(seq);
   }

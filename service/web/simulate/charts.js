@@ -8,6 +8,7 @@ const STATISTICS = { min: "Least", median: "Median", mean: "Mean", p99: "99%", m
 
 /** Always from 0 to 100%, so that two runs can be compared by eye. */
 export function winRates(title, names, standings) {
+  if (!standings) return null;
   const rows = standings.map(({ win_rate, ci95: [low, high] }, seat) => {
     const digits = high - low < 0.005 ? 2 : 1;
     const bar = svg(

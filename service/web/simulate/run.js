@@ -1,26 +1,28 @@
 // One simulation, kept up to date while it runs.
 
-import { persist, request } from "../lib/api.js";
+import { moduleOf } from "../games/index.js";
+import { orProblem, request } from "../lib/api.js";
 import { button, saveJson, select } from "../lib/controls.js";
 import { h, update } from "../lib/dom.js";
 import { ticketFor } from "../lib/memory.js";
-import { announce } from "../lib/notices.js";
+import { playerNames } from "../lib/names.js";
+import { Problem, announce } from "../lib/notices.js";
+import { sleep } from "../lib/visit.js";
 import { counted, figure, houseRules, inWords, percent } from "../lib/words.js";
 import { seedAddress } from "../replay/addresses.js";
-import { playerName } from "../table/scene.js";
 import { histogram, winRates } from "./charts.js";
 
-const POLL_SECONDS = 0.5;
-const ROUNDS_OVER_HTTP = 20_000;
-const EXAMPLES = {
-  shortest: "The shortest",
-  longest: "The longest",
-  endless: "An endless one",
-  draw: "A draw",
-  round_limit: "At the round limit",
-};
+const POLL_MS = 400; // not a long poll, which would hold one of the browser's few connections
+const EXAMPLES = { shortest: "The shortest", longest: "The longest" };
 
-const isUnderWay = ({ status }) => status === "queued" || status === "running";
+export const runsAddress = (ids) => `#/simulate${ids.length ? `?runs=${ids}` : ""}`;
+
+export const isUnderWay = ({ status }) => status === "queued" || status === "running";
+
+export function missingRun(reason, href) {
+  const header = h("div.spread", h("h2", "A missing simulation"), h("a", { href }, "Close"));
+  return h("article.panel.stack.run", header, h("p", reason));
+}
 
 export function runPanel(run, rules, closingAddress, signal) {
   const panel = h("article.panel.stack.run", { "aria-label": `Simulation of ${rules.name}` });
@@ -35,15 +37,16 @@ export function runPanel(run, rules, closingAddress, signal) {
     const findings = run.games_done > 0 && [
       standings(run, rules),
       spread(run, chosen, choose),
-      examples(run.summary.examples),
+      examples(run),
     ];
     update(panel, heading(run, rules, closingAddress), progress(run), findings);
   }
 
   async function watch() {
-    const path = `v1/simulations/${run.id}?wait=${POLL_SECONDS}`;
     while (isUnderWay(run)) {
-      run = await persist(() => request(path, { signal }));
+      await sleep(POLL_MS, signal);
+      run = await request(`v1/simulations/${run.id}`, { signal }).catch(orProblem);
+      if (run instanceof Problem) return panel.replaceWith(missingRun(run.message, closingAddress));
       draw();
     }
     announce(`The simulation of ${rules.name}: ${run.status}.`);
@@ -54,14 +57,18 @@ export function runPanel(run, rules, closingAddress, signal) {
   return panel;
 }
 
-function heading({ seed, options, shuffle_seats, layout }, rules, href) {
+export function runTags({ seed, options, shuffle_seats, layout }, rules) {
   const changes = houseRules(rules, options);
-  const tags = [
+  return [
     ...(changes.length ? changes : ["Standard rules"]),
     ...(shuffle_seats ? ["Seats shuffled"] : []),
     ...(layout ? ["From a layout"] : []),
     `Seed: ${seed}`,
   ];
+}
+
+function heading(run, rules, href) {
+  const tags = runTags(run, rules);
   return h(
     "header",
     h("div.spread", h("h2", rules.name), h("a", { href }, "Close")),
@@ -72,17 +79,20 @@ function heading({ seed, options, shuffle_seats, layout }, rules, href) {
   );
 }
 
+export function progressInWords({ games, games_done }) {
+  return `${games_done < games ? `${figure(games_done)} of ` : ""}${counted(games, "game")}`;
+}
+
 function progress(run) {
   const { id, status, games, games_done, error } = run;
   const { owner } = ticketFor(id);
   const cancel = () => request(`v1/simulations/${id}/cancel`, { token: owner, body: {} });
-  const done = `${games_done < games ? `${figure(games_done)} of ` : ""}${counted(games, "game")}`;
   return h(
     "div",
     h("progress", { max: games, value: games_done, "aria-label": "Games played" }),
     h(
       "div.spread",
-      h("p.status", h("b", inWords(status)), `: ${error ?? done}`),
+      h("p.status", h("b", inWords(status)), `: ${error ?? progressInWords(run)}`),
       owner && isUnderWay(run) && button("Stop", cancel),
     ),
   );
@@ -92,13 +102,13 @@ function standings({ players, summary, shuffle_seats, games_done }, { choices })
   // A rare outcome would round to 0.0%.
   const share = (count) =>
     count < games_done / 1000 ? counted(count, "game") : percent(count / games_done);
-  const outcomes = Object.entries(summary.outcomes)
+  const outcomes = Object.entries(summary.outcomes ?? {})
     .filter(([, count]) => count)
     .map(([outcome, count]) => `${inWords(outcome)}: ${share(count)}`);
   const seatNames = players.map((_, seat) => `Seat ${seat + 1}`);
   return h(
     "div",
-    choices && winRates("Win rates, with 95% intervals", players.map(playerName), summary.players),
+    choices && winRates("Win rates, with 95% intervals", playerNames(players), summary.players),
     (shuffle_seats || !choices) &&
       winRates("Win rates by seat, with 95% intervals", seatNames, summary.seats),
     h("p.quiet", outcomes.join(" · ")),
@@ -106,24 +116,25 @@ function standings({ players, summary, shuffle_seats, games_done }, { choices })
 }
 
 /** Every distribution in the summary, by its title. Those that vary come first. */
-function distributions({ summary, players }) {
-  const { rounds, rounds_by_outcome, wars, cycle_length } = summary;
+function distributions({ game, summary, players }) {
+  const title = (name) => moduleOf(game).TITLES?.[name] ?? inWords(name);
+  const within = (part, suffix = "") =>
+    Object.entries(part ?? {}).map(([name, value]) => [title(name) + suffix, value]);
+  const [rounds, won] = [summary.rounds, summary.rounds_by_outcome?.won];
   const all = [
-    ["Rounds", rounds],
-    [
-      "Rounds of the games won",
-      rounds_by_outcome.won?.total !== rounds.total && rounds_by_outcome.won,
-    ],
-    ["Wars", wars],
-    ["Length of the endless cycles", cycle_length],
-    ...summary.players.map(({ score }, n) => [`Score of ${playerName(players[n], n)}`, score]),
+    ...within({ rounds, ...summary }),
+    ["Rounds of the games won", won?.total === rounds?.total ? null : won],
+    ...playerNames(players).flatMap((name, n) => within(summary.players?.[n], ` of ${name}`)),
   ];
   const varies = ([, { min, max }]) => min < max;
-  return new Map(all.filter(([, found]) => found).sort((a, b) => varies(b) - varies(a)));
+  return new Map(
+    all.filter(([, found]) => found?.histogram?.length).sort((a, b) => varies(b) - varies(a)),
+  );
 }
 
 function spread(run, chosen, onchange) {
   const all = distributions(run);
+  if (!all.size) return null;
   const titles = [...all.keys()];
   const title = all.has(chosen) ? chosen : titles[0];
   const choices = titles.map((each) => [each, each]);
@@ -135,11 +146,15 @@ function spread(run, chosen, onchange) {
   return h("div", h("div.spread", h("h3", "Histogram"), chooser), histogram(title, all.get(title)));
 }
 
-function examples(bodies) {
-  const links = Object.entries(EXAMPLES).map(([name, label]) => {
-    const body = bodies[name];
+function examples({ game, summary }) {
+  const { TITLES, isTooLong } = moduleOf(game);
+  const links = Object.keys({ ...EXAMPLES, ...summary.examples }).map((name) => {
+    const [body, label] = [
+      summary.examples?.[name],
+      EXAMPLES[name] ?? TITLES?.[name] ?? inWords(name),
+    ];
     if (!body) return null;
-    if (!(body.options.max_rounds > ROUNDS_OVER_HTTP)) {
+    if (!isTooLong?.(body.options)) {
       return h("a.button", { href: seedAddress(body) }, label);
     }
     return h(
@@ -152,5 +167,5 @@ function examples(bodies) {
       ),
     );
   });
-  return h("div", h("h3", "Replay a game"), h("div.row", links));
+  return links.some(Boolean) && h("div", h("h3", "Replay a game"), h("div.row", links));
 }

@@ -2,14 +2,14 @@
 
 import { h } from "../lib/dom.js";
 import { range } from "../lib/lists.js";
-import { playerName } from "./scene.js";
+import { visibleName } from "../lib/names.js";
 import { headline } from "./story.js";
 
 /**
  * The last of `scenes`, with the news of those before it. A live game adds the `hand` to pick
- * from, and the `controls` below it.
+ * from and the `controls` below it, and at the end what stands `belowScore`.
  */
-export function felt(scenes, { hand, controls } = {}) {
+export function felt(scenes, { hand, controls, belowScore } = {}) {
   const scene = scenes.at(-1);
   const { players, near, rules, result } = scene;
   const goingLeft = range(1, players.length - 1).map((step) => (near + step) % players.length);
@@ -23,18 +23,19 @@ export function felt(scenes, { hand, controls } = {}) {
       "div.middle",
       !result && h("div.centre", rules.centre(scene)),
       h("p.caption", headline(scenes)),
-      result && scoreboard(scene),
+      result && [scoreboard(scene), rules.aftermath?.(scene), belowScore],
     ),
-    h("div.near", seatArea(scene, near, hand), h("div.controls", controls)),
+    h("div.near", seatArea(scene, near, hand)),
+    h("div.controls", controls),
   );
 }
 
 function seatArea(scene, seat, hand) {
-  const { rules, players, to_move, result } = scene;
+  const { rules, names, to_move, result } = scene;
   const flags = { "to-move": to_move.includes(seat), winner: result?.winners.includes(seat) };
   return h(
     "section.seat",
-    { "aria-label": playerName(players[seat], seat), "data-seat": seat, class: flags },
+    { "aria-label": names[seat], "data-seat": seat, class: flags },
     plate(scene, seat),
     h("div.holding", hand ?? rules.holding(scene, seat)),
     !result && h("div.spot", rules.spot(scene, seat)),
@@ -43,8 +44,9 @@ function seatArea(scene, seat, hand) {
 
 function plate(scene, seat) {
   const player = scene.players[seat];
-  const bot = player.kind === "human" ? scene.autoplay[seat] : player.name && player.kind;
-  const role = bot ? `${bot} bot` : scene.isYou(seat) && player.name && "you";
+  const isNamed = visibleName(player.name);
+  const bot = player.kind === "human" ? scene.autoplay[seat] : isNamed && player.kind;
+  const role = bot ? `${bot} bot` : scene.isYou(seat) && isNamed && "you";
   return h(
     "div.plate",
     avatar(player, seat),
@@ -55,17 +57,17 @@ function plate(scene, seat) {
 }
 
 export function avatar({ name }, seat) {
-  const [initial] = name ?? [seat + 1];
+  const [initial] = visibleName(name) ?? [seat + 1];
   return h("span.avatar", { "aria-hidden": true }, initial);
 }
 
-function displayName({ players, isYou }, seat) {
-  return isYou(seat) && !players[seat].name ? "You" : playerName(players[seat], seat);
+function displayName({ players, names, isYou }, seat) {
+  return isYou(seat) && !visibleName(players[seat].name) ? "You" : names[seat];
 }
 
 function scoreboard(scene) {
   const { rules, players, result } = scene;
-  const columns = rules.score(result);
+  const columns = rules.score(result, players.length);
   const headings = ["Player", ...Object.keys(columns)].map((title) => h("th", title));
   const row = (_, seat) =>
     h(

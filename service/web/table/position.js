@@ -1,7 +1,7 @@
 // A position is the part of an API view that events change, plus the event that led to it.
 // The page folds events itself, so that it can show them one by one, at its own pace.
 
-import { GAMES } from "../games/index.js";
+import { moduleOf } from "../games/index.js";
 
 /** The position after `game_created`, for one seat or for an onlooker. */
 export function begin(created, seat = null) {
@@ -15,18 +15,31 @@ export function advance(position, event) {
   return { ...position, ...changes(position, event), seq: event.seq, event };
 }
 
-export const isMove = (game, event) => GAMES[game].MOVES.includes(event.type);
+export const isMove = (game, event) => moduleOf(game).MOVES.includes(event.type);
+
+export const canFold = (game) => "evolve" in moduleOf(game);
+
+/** For a game that cannot be folded: what its events changed, from the API's view. */
+export const withView = (position, { state, to_move, turn }) => ({
+  ...position,
+  state,
+  to_move,
+  turn,
+});
 
 function changes(position, event) {
   switch (event.type) {
     case "seat_taken":
       return { players: position.players.with(event.seat, event.player) };
+    case "seat_left":
+      return { players: position.players.with(event.seat, { kind: "open", name: null }) };
     case "autoplay_set":
       return { autoplay: position.autoplay.with(event.seat, event.bot) };
     case "game_finished":
       return { status: "finished", result: event.result, to_move: [] };
   }
-  const game = GAMES[position.game];
+  if (!canFold(position.game)) return { status: "playing" };
+  const game = moduleOf(position.game);
   const state = game.evolve(position.state, event, position.seat);
   const endsTurn = isMove(position.game, event) && position.to_move.length === 1;
   const to_move = game.toMove(state, event, position.to_move);

@@ -1,0 +1,54 @@
+// Below the final score: who had help, and what to do next.
+
+import { request } from "../lib/api.js";
+import { primaryButton } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
+import { ticketFor } from "../lib/memory.js";
+import { counted } from "../lib/words.js";
+import { gameAddress, sitDown } from "./start.js";
+
+const SETTLE_MS = 1200;
+
+/** Calls back once the user has stopped tapping and typing, as they were to make moves. */
+export function whenSettled(callback, signal) {
+  const settled = new AbortController();
+  let timer;
+  function restart() {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      settled.abort();
+      if (!signal.aborted) callback();
+    }, SETTLE_MS);
+  }
+  for (const type of ["pointerdown", "keydown"]) {
+    addEventListener(type, restart, { signal: settled.signal });
+  }
+  restart();
+}
+
+export function ending(game, scene, isSettled) {
+  return [standIns(game.view, scene), h("div.row.next", { inert: !isSettled }, nextSteps(game))];
+}
+
+function standIns({ id, stand_in_moves }, { name, viewer }) {
+  const lines = stand_in_moves.map((onServer, seat) => {
+    const moves = onServer + (seat === viewer ? (ticketFor(id).botMoves ?? 0) : 0);
+    return (
+      moves > 0 && h("li", `A bot or the clock made ${counted(moves, "move")} for ${name(seat)}.`)
+    );
+  });
+  return h("ul.stand-ins", lines);
+}
+
+function nextSteps({ path, access, view }) {
+  async function rematch() {
+    const { id, token } = await request(`${path}/rematch`, { ...access, body: {} });
+    sitDown(id, { game: view.game, token, owner: ticketFor(view.id).owner });
+  }
+  const link = (href, label) => h("a.button", { href }, label);
+  const again =
+    view.seat === null
+      ? view.next_game && link(gameAddress(view.next_game), "Watch the rematch")
+      : primaryButton(view.next_game ? "Join the rematch" : "Rematch", rematch);
+  return [again, link(`#/replay/game/${view.id}`, "Watch the replay")];
+}

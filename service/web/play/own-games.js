@@ -1,0 +1,52 @@
+// The games that this browser has a ticket for, as they stand on the server.
+
+import { request } from "../lib/api.js";
+import { keepTicket, noteOnTicket, ticketFor, tickets } from "../lib/memory.js";
+
+const MOST_VIEWS = 200; // in one request
+
+/** The `{id, view, problem}` for each `{id, token, after}`. */
+export async function fetchViews(wanted, signal) {
+  const results = [];
+  for (let from = 0; from < wanted.length; from += MOST_VIEWS) {
+    const body = { games: wanted.slice(from, from + MOST_VIEWS) };
+    results.push(...(await request("v1/views", { body, signal })).results);
+  }
+  return results;
+}
+
+export const gameTickets = () =>
+  tickets().filter(({ game, token, owner }) => game && (token || owner));
+
+/**
+ * `{ticket, view}` for each, newest first, or `{ticket, problem}` for one that the server has but
+ * cannot open. Pass the last list, and only changes are fetched.
+ */
+export async function ownGames(signal, last = []) {
+  const views = new Map(last.map(({ ticket, view }) => [ticket.id, view]));
+  const held = gameTickets();
+  const wanted = held.map(({ id, token }) => ({ id, token, after: views.get(id)?.seq }));
+  const results = await fetchViews(wanted, signal);
+  return results.flatMap(({ id, view, problem }, index) => {
+    const ticket = held[index];
+    if (view?.result || problem?.code === "not_found") noteOnTicket(id, { finished: true });
+    if (problem) return problem.status >= 500 ? { ticket, problem } : [];
+    return { ticket, view: view ?? views.get(id) };
+  });
+}
+
+/** Tokens carry over to a rematch, and to its rematch. Returns whether one of ours fits here. */
+export async function findCarriedTokens({ id, game }, signal) {
+  const earlier = gameTickets().filter((ticket) => ticket.game === game && ticket.id !== id);
+  const tokens = [
+    ...new Set(earlier.flatMap(({ token, owner }) => [token, owner]).filter(Boolean)),
+  ];
+  const results = await fetchViews(
+    tokens.map((token) => ({ id, token })),
+    signal,
+  );
+  for (const [index, { view }] of results.entries()) {
+    if (view) keepTicket(id, { game, [view.seat === null ? "owner" : "token"]: tokens[index] });
+  }
+  return Boolean(ticketFor(id).token);
+}
