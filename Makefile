@@ -13,7 +13,7 @@ run: setup
 test: .venv/test-tools setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
 
-# The page in Chromium, and schemathesis against the OpenAPI document.
+# The page in Chromium and Firefox, and schemathesis against the OpenAPI document.
 test-slow: .venv/test-tools setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
