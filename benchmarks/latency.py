@@ -67,6 +67,16 @@ def bots_answers(ours: Service, bot: str) -> list[float]:
     return seconds
 
 
+def start_wars_whose_human_is_out(ours: Service, count: int) -> None:
+    """Each leaves its bots some 60,000 events to play."""
+    players, options = ["human", "random", "random", "random"], {"pickup": "seat_order"}
+    body = {"game": "war", "players": players, "seed": 1, "deal": 2, "options": options}
+    for game in [ours.call("/v1/games", body) for _ in range(count)]:
+        for _ in range(30):
+            ours.call(f"/v1/games/{game['id']}?wait=25", token=game["tokens"][0])
+            ours.call(f"/v1/games/{game['id']}/moves", {"type": "flip"}, game["tokens"][0])
+
+
 def clocks_lateness(ours: Service) -> float:
     body = {"game": "war", "players": 2, "move_seconds": 1, "options": {"max_rounds": 1}}
     games, late = [ours.call("/v1/games", body) for _ in range(50)], []
@@ -101,11 +111,19 @@ def slowest_move_beside(ours: Service, count: int, path: str, body: Json) -> flo
     return asyncio.run(play())
 
 
+def slowest_answer_beside_long_wars() -> float:
+    with service(bots=1) as ours:
+        start_wars_whose_human_is_out(ours, 8)
+        return max(bots_answers(ours, "random"))
+
+
 def run() -> None:
     show("`cardfold --help`", milliseconds(command_seconds("--help")))
     simulate = ("simulate", "war", "--players", 2, "--games", 1_000)
     show("`cardfold simulate` of 1,000 games", f"{command_seconds(*simulate):.1f} s")
     show("`cardfold serve` is ready", f"{median(seconds_until_ready() for _ in range(3)):.1f} s")
+    slowest = milliseconds(slowest_answer_beside_long_wars())
+    show("three random bots' slowest answer, beside 8 Wars whose human is out", slowest)
     with service(bots=1, simulations=CORES) as ours:
         replay = partial(ours.call, "/v1/replays", {"game": "war", "players": 2, "seed": 42})
         seconds = median(1 / rate(lambda: bool(replay())) for _ in range(21))
