@@ -75,7 +75,8 @@ def run(folder, planned, cuts, seed):
         redis, waits = Replicated(stack, folder), {"CARDFOLD_WAIT_REPLICAS": REPLICAS}
         stack.enter_context(worker(folder, redis.url, "bots", **waits))
         webs = [stack.enter_context(Web(folder, redis.url, **waits)) for _ in range(2)]
-        players, pauses = Players([web.url for web in webs], seed), []
+        # A read can show a bot's move that is unconfirmed, and so is lost and then made again.
+        players, pauses = Players([web.url for web in webs], seed, passing=["not_your_turn"]), []
         upsets = [redis.fail_over] * planned + [redis.cut_off_the_primary] * cuts
         Random(seed).shuffle(upsets)
         with ThreadPoolExecutor() as pool:

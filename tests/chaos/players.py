@@ -14,7 +14,8 @@ MOVE_EVENTS = ("gave", "bid", "played", "passed", "flipped")
 
 
 class Players:
-    def __init__(self, urls, seed, lose_replies=0.0):
+    def __init__(self, urls, seed, lose_replies=0.0, passing=()):
+        self.passing = {"storage_unavailable", *passing}  # the problems that are waited out
         self.apis, self.seed, self.lose_replies = [Api(url) for url in urls], seed, lose_replies
         self.stop, self.rng, self.numbers = Event(), Random(seed), count()
         self.acknowledged = {}  # for each game with humans, their moves in order
@@ -35,7 +36,7 @@ class Players:
             if method == "POST" and self.rng.random() < self.lose_replies:
                 self.lost_replies += 1
                 return None
-            return reply.status != 503 and reply
+            return (reply.status < 400 or reply.json["code"] not in self.passing) and reply
 
         return until(answer, 90).ok
 
@@ -55,12 +56,14 @@ class Players:
         made = self.acknowledged[view["id"]] = []
         while view["status"] != "finished":
             if seat := [seat for seat in view["to_move"] if tokens[seat]]:
-                view = self.send("GET", path, token=tokens[seat[0]])
-                move = rng.choice(view["legal_moves"])
+                move = rng.choice(self._legal_moves(path, tokens[seat[0]]))
                 view = self.send("POST", f"{path}/moves", move, tokens[seat[0]])
                 made.append((seat[0], move.get("card"), move.get("cards")))
             else:
                 view = self._after(path, view["seq"])
+
+    def _legal_moves(self, path, token):
+        return until(lambda: self.send("GET", path, token=token)["legal_moves"], 90)
 
     def _after(self, path, seq):
         def moved_on():
