@@ -38,7 +38,7 @@ lock:
 
 setup: .venv/installed
 	@sh scripts/get-redis.sh
-	@$(BIN)/python -m compileall -q schemas service workers
+	@$(BIN)/python -m compileall -q cardfold schemas service workers
 	@$(BIN)/cardfold compile
 
 .venv/installed: pyproject.toml requirements.txt

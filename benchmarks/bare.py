@@ -9,10 +9,10 @@ monkey.patch_all()
 
 from flask import Flask, Response, jsonify, request  # noqa: E402
 
+from service.launch.listener import listen  # noqa: E402
 from service.server import Server  # noqa: E402
 from service.settings import Settings  # noqa: E402
 from service.store.connection import connect  # noqa: E402
-from workers.launch.listener import listen  # noqa: E402
 
 
 def create_app() -> Flask:

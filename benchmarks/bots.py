@@ -5,14 +5,15 @@ from threading import Event
 
 from benchmarks.measure import in_turns, rate, show, show_ratio, simulation
 from benchmarks.strangers import STRANGERS
-from service.games.rules import Json
-from service.simulation.summary import summarise
-from service.table.replay import Replay
-from service.table.views import moves_in
-from workers.bots import next_bot_move
-from workers.cli.options import CORES
-from workers.simulation import local
-from workers.simulation.chunks import play
+from cardfold.bots import next_bot_move
+from cardfold.cli.options import CORES
+from cardfold.engine import Json
+from cardfold.engine.replay import Replay
+from cardfold.engine.views import moves_in
+from cardfold.games import GAMES
+from cardfold.simulation import local
+from cardfold.simulation.chunks import play
+from cardfold.simulation.summary import summarise
 
 OPTIONS: dict[str, list[Json]] = {
     "twelve_days": [{"unwon_gift": "discard"}],
@@ -38,7 +39,9 @@ def games_per_second(game: str, bot: str) -> float:
 def searches(game: str) -> int:
     """The moves of five games among four of them, by the way of a live game."""
     bodies = (simulation(game, ["search"] * 4) | {"deal": deal} for deal in range(5))
-    return sum(len(list(moves_in(game, Replay(body, next_bot_move).events()))) for body in bodies)
+    return sum(
+        len(list(moves_in(Replay(GAMES[game], body, next_bot_move).events()))) for body in bodies
+    )
 
 
 def run() -> None:

@@ -9,11 +9,12 @@ from typing import NamedTuple, Self
 
 from benchmarks.measure import percentile
 from benchmarks.service import Service
-from schemas.base import read
-from schemas.requests import ReplayRequest
-from service.table.replay import Replay
-from service.table.views import moves_in
-from workers.bots import next_bot_move
+from cardfold.bots import next_bot_move
+from cardfold.engine.replay import Replay
+from cardfold.engine.views import moves_in
+from cardfold.games import GAMES
+from cardfold.input.base import read
+from cardfold.input.requests import ReplayRequest
 
 LENGTH = re.compile(rb"Content-Length: (\d+)")
 
@@ -73,8 +74,8 @@ def load(port: int, scripts: Sequence[Sequence[bytes]]) -> Load:
 def twelve_days(service: Service, deal: int) -> list[bytes]:
     """Create a game for four humans, and give the requests that play it to its end."""
     body = {"game": "twelve_days", "players": ["random"] * 4, "seed": "bench", "deal": deal}
-    replay = Replay(read(ReplayRequest().load, body), next_bot_move)
-    moves = list(moves_in("twelve_days", replay.events()))
+    replay = Replay(GAMES["twelve_days"], read(ReplayRequest().load, body), next_bot_move)
+    moves = list(moves_in(replay.events()))
     game = service.call("/v1/games", body | {"players": 4})
     path = f"/v1/games/{game['id']}/moves"
     return [request(path, move, game["tokens"][move.pop("seat")]) for move in moves]

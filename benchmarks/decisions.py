@@ -7,10 +7,10 @@ import numpy as np
 import pyspiel
 
 from benchmarks.measure import in_turns, rate, show_ratio, simulation
-from service.games.rules import Setup
-from workers.kernels import twelve_days_of_christmas
-from workers.kernels.kernel import Batch
-from workers.simulation.chunks import play
+from cardfold.compiled.kernel import Deals
+from cardfold.games.twelve_days_of_christmas import GAME as CHRISTMAS
+from cardfold.games.twelve_days_of_christmas.kernel import decisions as count_decisions
+from cardfold.simulation.chunks import play
 
 GAMES = 200_000
 PEER_DECISIONS = 150_000
@@ -38,12 +38,11 @@ def kernel(game: str, decisions: int) -> int:
 
 
 def run() -> None:
-    christmas = "twelve_days_of_christmas"
-    setup = Setup(christmas, 4, "bench", 0, simulation(christmas, 4)["options"])
-    counted = twelve_days_of_christmas.decisions(Batch(setup, np.zeros((GAMES, 4), np.uint8)))
+    setup = CHRISTMAS.set_up(simulation(CHRISTMAS.id, 4), 0)
+    counted = count_decisions(Deals(setup, np.zeros((GAMES, 4), np.uint8)))
     for game, decisions, peer in (
         ("twelve_days", GAMES * 12 * 2 * 4, "goofspiel"),
-        (christmas, counted, "dou_dizhu"),
+        (CHRISTMAS.id, counted, "dou_dizhu"),
     ):
         ours, theirs = partial(kernel, game, decisions), partial(open_spiel, peer)
         figures = in_turns(7, partial(rate, ours), partial(rate, theirs))

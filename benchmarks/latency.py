@@ -17,9 +17,9 @@ from benchmarks.client import Connection, twelve_days
 from benchmarks.measure import percentile, rate, show
 from benchmarks.scale import LONG_WAR
 from benchmarks.service import Service, service
-from service.games.rules import Json
-from workers.cli.options import CORES
-from workers.launch.process import python
+from cardfold.cli.options import CORES
+from cardfold.engine import Json
+from service.launch.process import python
 
 FLIPS = [{"seat": n % 2, "type": "flip"} for n in range(1_000)]
 CHRISTMAS = {"game": "twelve_days_of_christmas", "players": 3, "seed": "bench"}

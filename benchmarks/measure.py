@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 
-from schemas.base import read
-from schemas.requests import SimulationRequest
-from service.games.rules import Json
+from cardfold.engine import Json
+from cardfold.input.base import read
+from cardfold.input.requests import SimulationRequest
 
 
 def simulation(game: str, players: object, **more: object) -> Json:

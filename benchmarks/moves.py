@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.client import Load, load, twelve_days
 from benchmarks.measure import show
 from benchmarks.service import Service, free_port, running, service, wait_for
-from workers.launch.process import python
+from service.launch.process import python
 
 BOARDGAME = Path(__file__).with_name("boardgame")
 ROUNDS = 5

@@ -7,11 +7,11 @@ from functools import partial
 from benchmarks.client import load, request, twelve_days
 from benchmarks.measure import in_turns, show, show_ratio
 from benchmarks.service import Service, service
-from service.games.rules import Json
+from cardfold.engine import Json
+from cardfold.engine.draft import Draft
+from cardfold.engine.replay import only_move
 from service.settings import Settings
 from service.store import Store
-from service.table.draft import Draft
-from service.table.replay import only_move
 
 LONG_WAR = {
     "game": "war",
@@ -44,7 +44,7 @@ def flips(ours: Service, games: list[Json]) -> float:
 
 def fill(store: Store, game_id: str, copies: int) -> None:
     table = store.log.load(game_id).table
-    events = list(store.log.events(game_id, table.seq))
+    events = list(store.log.events(table.game, game_id, table.seq))
     with ThreadPoolExecutor(8) as pool:
         ids = (secrets.token_hex(16) for _ in range(copies))
         list(pool.map(lambda copy: store.log.append(copy, b"", events, table), ids))

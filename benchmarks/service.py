@@ -12,10 +12,10 @@ from typing import NamedTuple
 import psutil
 import requests
 
-from service.games.rules import Json
-from workers.launch.listener import listen
-from workers.launch.private_redis import private_redis, server_program
-from workers.launch.process import python
+from cardfold.engine import Json
+from service.launch.listener import listen
+from service.launch.private_redis import private_redis, server_program
+from service.launch.process import python
 
 
 class Service(NamedTuple):

@@ -5,8 +5,8 @@ from functools import partial
 
 from benchmarks.measure import in_turns, rate, show, show_ratio, simulation
 from benchmarks.service import Service, service
-from workers.cli.options import CORES
-from workers.simulation.chunks import play
+from cardfold.cli.options import CORES
+from cardfold.simulation.chunks import play
 
 GAMES = 5_000_000
 WAR = {"game": "war", "players": 2, "seed": "bench"}

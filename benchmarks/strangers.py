@@ -7,11 +7,11 @@ from collections import Counter
 from functools import cache
 from random import Random
 
-from service.games.cards import Cards, without
-from service.games.rules import Json, Move
+from cardfold.engine import Json
+from cardfold.games.cards import Cards, without
 
 
-def collector(view: Json, rng: Random) -> Move:
+def collector(view: Json, rng: Random) -> Json:
     """12 Days: bid lower as the gifts grow, and else shed the value it has least of a share in."""
     state = view["state"]
     held = Counter(state["hand"])
@@ -24,7 +24,7 @@ def collector(view: Json, rng: Random) -> Move:
     return {"type": state["phase"], "card": card}
 
 
-def counter(view: Json, rng: Random) -> Move:
+def counter(view: Json, rng: Random) -> Json:
     """12 Days: keep what leads the cards still out, and bid the dearest card that should win."""
     state = view["state"]
     held, gone = Counter(state["hand"]), Counter(state["discards"])
@@ -40,21 +40,21 @@ def counter(view: Json, rng: Random) -> Move:
     return {"type": state["phase"], "card": card}
 
 
-def shedder(view: Json, rng: Random) -> Move:
+def shedder(view: Json, rng: Random) -> Json:
     """12 Days of Christmas: play as many cards as possible, and of those the highest."""
-    moves: list[Move] = view["legal_moves"]
+    moves: list[Json] = view["legal_moves"]
     return max(moves, key=lambda move: (len(move.get("cards", [])), move.get("cards", [])))
 
 
-def planner(view: Json, rng: Random) -> Move:
+def planner(view: Json, rng: Random) -> Json:
     """12 Days of Christmas: leave the hand that takes the fewest plays, and keep low cards."""
     hand = tuple(view["state"]["hand"])
 
-    def plan(move: Move) -> tuple[int, int]:
+    def plan(move: Json) -> tuple[int, int]:
         rest = without(hand, move.get("cards", []))
         return _fewest_plays(rest), sum(rest)
 
-    moves: list[Move] = view["legal_moves"]
+    moves: list[Json] = view["legal_moves"]
     return min(moves, key=plan)
 
 

@@ -7,7 +7,7 @@ import time
 from benchmarks.client import Connection, request
 from benchmarks.measure import percentile, show
 from benchmarks.service import Service, service
-from service.games.rules import Json
+from cardfold.engine import Json
 from service.store.connection import connect
 
 GAMES, SEATS = 500, 4

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import in_turns, rate, show_ratio, simulation
-from service.games.rules import Json
-from workers.simulation.chunks import play
+from cardfold.engine import Json
+from cardfold.simulation.chunks import play
 
 GAMES = 200_000
 ACES = [["AC", "AD", "AH", "AS"], [rank for rank in "23456789TJQK" for _ in range(4)]]

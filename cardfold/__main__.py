@@ -1,4 +1,4 @@
-from workers.cli import main
+from cardfold.cli import main
 
 if __name__ == "__main__":
     main(prog_name="cardfold")

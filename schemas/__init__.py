@@ -1,1 +1,1 @@
-"""The wire contract: what clients may send and what they get back."""
+"""The HTTP contract: what clients may send and what they get back."""

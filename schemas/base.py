@@ -1,30 +1,10 @@
-"""What all requests share, what all replies share, and how a request is read."""
+"""What all replies share, and shorthands for describing them."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import islice
 from typing import Any
 
-from marshmallow import INCLUDE, Schema, ValidationError, fields, pre_load
+from marshmallow import INCLUDE, Schema, fields
 
-from schemas import limits
-from schemas.fields import about, quote, suggest
-from schemas.problems import Problem
-
-
-class Request(Schema):
-    """Takes `null` for an absent field, and refuses an unknown one."""
-
-    @pre_load
-    def known_fields(self, data: Any, **kwargs: Any) -> dict[str, Any]:
-        if not isinstance(data, dict):
-            raise ValidationError(f"Must be an object, not {quote(data)}.")
-        unknown = list(islice((name for name in data if name not in self.fields), limits.ERRORS))
-        if unknown:
-            raise ValidationError(
-                {quote(n).strip('"'): [f"Unknown. {suggest(n, self.fields)}"] for n in unknown}
-            )
-        return {name: value for name, value in data.items() if value is not None}
+from cardfold.input.fields import about
 
 
 class Reply(Schema):
@@ -32,46 +12,6 @@ class Reply(Schema):
 
     class Meta:
         unknown = INCLUDE
-
-
-@cache
-def instance(schema: type[Schema]) -> Schema:
-    """Making one costs more than using it."""
-    return schema()
-
-
-def within(field: str, load: Callable[[Any], Any], value: Any) -> Any:
-    """Load a field whose schema depends on another field."""
-    try:
-        return load(value)
-    except ValidationError as error:
-        raise ValidationError({field: error.messages}) from None
-
-
-def read(load: Callable[[Any], Any], data: object) -> dict[str, Any]:
-    """Load a request, or raise its `invalid_request`."""
-    try:
-        loaded: dict[str, Any] = load(data)
-    except ValidationError as error:
-        raise invalid(dict(islice(_by_path(error.messages), limits.ERRORS))) from None
-    return loaded
-
-
-def invalid(errors: dict[str, list[str]]) -> Problem:
-    faults = [f"{path}: {' '.join(messages)}" for path, messages in errors.items()]
-    more = f" And {len(faults) - 3} more." if len(faults) > 3 else ""
-    return Problem("invalid_request", " ".join(faults[:3]) + more, errors=errors)
-
-
-def _by_path(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
-    if not isinstance(messages, dict):
-        yield ".".join(path) or "body", messages
-        return
-    for name, inner in messages.items():
-        yield from _by_path(inner, path if name == "_schema" else (*path, str(name)))
-
-
-# Shorthands for describing replies.
 
 
 def number(description: str, required: bool = True, **kwargs: Any) -> fields.Integer:

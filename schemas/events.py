@@ -1,26 +1,34 @@
-"""The events that every game has. A game's own are with its schemas."""
+"""The events that every game has, and what a game's own have in common."""
 
 from marshmallow import fields
 
+from cardfold.games import GAMES
+from cardfold.input.fields import AnyOf, Choice
+from cardfold.input.players import KINDS
 from schemas.base import Reply, flag, many, number, numbers, one_of, text
-from schemas.fields import AnyOf
-from schemas.games import GAMES, any_layout, any_options, any_result
-from schemas.games.game import Event
-from schemas.players import BOTS, KINDS
+
+
+class Event(Reply):
+    seq = number("The event's number: 1, 2, 3, … without gaps.")
+    at = text("When it was stored (RFC 3339). A replay from a seed has no times.", False)
+
+
+class MoveEvent(Event):
+    timed_out = flag("Present when the clock ran out, and `random` made the move.", False)
 
 
 class Seated(Reply):
-    kind = one_of(*KINDS)
+    kind = Choice(KINDS, required=True)
     name = text("As it was typed.", allow_none=True)
 
 
 class TableFacts(Reply):
-    game = one_of(*GAMES)
+    game = Choice(GAMES, required=True)
     players = many(Seated, "Who sits in each seat.")
-    options = any_options(required=True)
+    options = AnyOf("Options", required=True)
     seed = text("Secret until the game is over.", allow_none=True)
     deal = number("Which of the seed's games this is.")
-    layout = any_layout(required=True, allow_none=True)
+    layout = AnyOf("Layout", required=True, allow_none=True)
     commitment = text("The SHA-256 of a seed that the server drew and dealt.", allow_none=True)
     move_seconds = number("A human's time for a move.", allow_none=True)
     listed = flag("Whether the lobby shows its open seats.")
@@ -47,15 +55,12 @@ class SeatLeft(Event):
 class AutoplaySet(Event):
     type = one_of("autoplay_set")
     seat = number("The human's seat.")
-    bot = text(f"One of {', '.join(BOTS)}, or null when the human is back.", allow_none=True)
+    bot = text("One of the game's bots, or null when the human is back.", allow_none=True)
 
 
 class GameFinished(Event):
     type = one_of("game_finished")
-    result = any_result(required=True)
+    result = AnyOf("Result", required=True)
 
 
-def any_event() -> AnyOf:
-    of_games = (event for game in GAMES.values() for event in game.events)
-    seating = (GameCreated, SeatTaken, SeatLeft, AutoplaySet)
-    return AnyOf("Event", dict.fromkeys([*seating, *of_games, GameFinished]))
+OF_EVERY_GAME = (GameCreated, SeatTaken, SeatLeft, AutoplaySet, GameFinished)

@@ -1,6 +1,7 @@
 """Everything that can be refused, and how a refusal reads (RFC 9457)."""
 
-from typing import Any
+from cardfold.engine import Json
+from cardfold.engine.errors import Problem
 
 TYPE_PREFIX = "urn:cardfold:problem:"
 KINDS = {
@@ -27,26 +28,17 @@ KINDS = {
     "internal_error": (500, "Internal error"),
     "damaged": (500, "Damaged in storage"),
     "storage_unavailable": (503, "Storage unavailable"),
+    "game_not_loaded": (503, "The game is not loaded"),
     "overloaded": (503, "Too many connections"),
     "storage_full": (503, "Storage full"),
 }
 
 
-class Problem(Exception):
-    """A refusal. `detail` says what was wrong and what would be right."""
-
-    def __init__(self, code: str, detail: str, retry_after: int = 1, **extra: Any) -> None:
-        super().__init__(code, detail)
-        self.code, self.detail, self.retry_after, self.extra = code, detail, retry_after, extra
-        self.status, self.title = KINDS[code]
-
-    def __str__(self) -> str:
-        return self.detail
-
-    def report(self) -> dict[str, Any]:
-        head = {"type": TYPE_PREFIX + self.code, "status": self.status, "title": self.title}
-        return head | {"code": self.code, "detail": self.detail} | self.extra
+def status_of(problem: Problem) -> int:
+    return KINDS[problem.code][0]
 
 
-class Unusable(Exception):
-    """A setting, file, port or server that a command cannot work with. The message names it."""
+def report_of(problem: Problem) -> Json:
+    status, title = KINDS[problem.code]
+    head = {"type": TYPE_PREFIX + problem.code, "status": status, "title": title}
+    return head | {"code": problem.code, "detail": problem.detail} | problem.extra

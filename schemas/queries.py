@@ -4,10 +4,11 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, validate
 
+from cardfold.engine.limits import SEATS
+from cardfold.engine.words import quote
+from cardfold.input.base import Request
+from cardfold.input.fields import Integer, Text, about
 from schemas import limits
-from schemas.base import Request
-from schemas.fields import Integer, Text, about, quote
-from schemas.games.game import MOST_SEATS
 
 
 class Seconds(fields.Float):
@@ -50,9 +51,7 @@ ResumeHeaders = Request.from_dict({"Last-Event-ID": _seq(0, "The last `seq` that
 
 class PositionQuery(Request):
     at = _seq(1, "Stop after this event. The default is the last.", load_default=None)
-    seat = Integer(
-        0, MOST_SEATS - 1, load_default=None, metadata=about("Show only what this seat saw.")
-    )
+    seat = Integer(0, SEATS - 1, load_default=None, metadata=about("Show only what this seat saw."))
 
 
 class ReplayQuery(PositionQuery, EventsQuery):

@@ -2,10 +2,10 @@
 
 from marshmallow import fields
 
+from cardfold.games import GAMES
+from cardfold.input.fields import AnyOf, Choice, about
 from schemas.base import Reply, flag, many, number, numbers, one_of, text
-from schemas.events import Seated, TableFacts, any_event
-from schemas.fields import about
-from schemas.games import GAMES, any_layout, any_move, any_options, any_result, any_state
+from schemas.events import Seated, TableFacts
 from schemas.problems import KINDS
 
 
@@ -14,14 +14,14 @@ class Position(Reply):
     seq = number("The number of the last event.")
     turn = number("Counts from 1, and goes up when all in `to_move` have moved.")
     to_move = numbers("The seats that owe a move.")
-    state = any_state(required=True)
-    result = any_result(required=True, allow_none=True)
+    state = AnyOf("State", required=True)
+    result = AnyOf("Result", required=True, allow_none=True)
 
 
 class View(Position, TableFacts):
     id = text("The game's id.")
     seat = number("The caller's seat; null for a spectator.", allow_none=True)
-    legal_moves = many(any_move(), "Each move that the caller can make now.")
+    legal_moves = many(AnyOf("Move"), "Each move that the caller can make now.")
     deadline = text("When the humans in `to_move` run out of time.", allow_none=True)
     autoplay = many(fields.String(allow_none=True), "The bot that stands in at each seat, if any.")
     stand_in_moves = numbers("For each seat, the human's moves that a bot or the clock has made.")
@@ -40,26 +40,28 @@ class Joined(Reply):
 
 
 class EventPage(Reply):
-    events = many(any_event(), "In order, without gaps.")
+    events = many(AnyOf("Event"), "In order, without gaps.")
     seq = number("The number of the game's last event.")
     more = flag("Whether events follow this page.")
 
 
-class Replay(Position, EventPage):
+class ReplayedGame(Position, EventPage):
     pass
 
 
 class Record(Reply):
     format = number("The version of this format.")
     rules = number("The version of the rules.")
-    game = one_of(*GAMES)
+    game = Choice(GAMES, required=True)
     players = many(Seated, "Who sat in each seat.")
     seed = text("The seed.")
     deal = number("Which of the seed's games this is.")
-    options = any_options(required=True)
-    layout = any_layout(required=True, allow_none=True)
-    moves = many(any_move(), "Each with its seat. Null in a game without choices.", allow_none=True)
-    result = any_result(required=True)
+    options = AnyOf("Options", required=True)
+    layout = AnyOf("Layout", required=True, allow_none=True)
+    moves = many(
+        AnyOf("Move"), "Each with its seat. Null in a game without choices.", allow_none=True
+    )
+    result = AnyOf("Result", required=True)
 
 
 class Lobby(Reply):
@@ -73,7 +75,7 @@ class SeatRange(Reply):
 
 
 class GameRules(Reply):
-    id = one_of(*GAMES)
+    id = Choice(GAMES, required=True)
     name = text("The game's name.")
     summary = text("How it is played, in short.")
     players = fields.Nested(SeatRange, required=True)
@@ -83,7 +85,7 @@ class GameRules(Reply):
     )
     moves = many(fields.String(), "The types of move.")
     choices = flag("False where the deal alone decides the game.")
-    bots = many(fields.String(), "The kinds of bot.")
+    bots = many(fields.String(), "The kinds of bot that can play it.")
 
 
 class AllRules(Reply):

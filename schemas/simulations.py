@@ -1,11 +1,13 @@
 """What clients get back about simulations."""
 
-from marshmallow import fields
+from typing import Any
 
+from marshmallow import Schema, fields
+
+from cardfold.games import BUILT_IN, GAMES
+from cardfold.input.fields import AnyOf, Choice, about
 from schemas.base import Reply, flag, many, number, one_of, text
 from schemas.events import Seated
-from schemas.fields import about
-from schemas.games import GAMES, any_layout, any_options
 
 
 def _real(description: str) -> fields.Float:
@@ -32,35 +34,42 @@ class Distribution(Reply):
     histogram = many(Bar, "Adjoining ranges, from low to high.")
 
 
-class Standing(Reply):
+def _figures(per_seat: bool) -> type[Schema]:
+    """Those of the built-in games. A game of one's own adds its own."""
+    figures = (figure for game in BUILT_IN for figure in game.figures if figure.summarised)
+    return Reply.from_dict(
+        {f.name: fields.Nested(Distribution) for f in figures if f.per_seat == per_seat}
+    )
+
+
+SeatFigures: Any = _figures(per_seat=True)
+GameFigures: Any = _figures(per_seat=False)
+
+
+class Standing(SeatFigures):  # type: ignore[misc]
     kind = text("The player's bot. For a seat, null if different bots sit there.", allow_none=True)
     wins = number("The games with this player among the winners.")
     win_rate = _real("The share of games won, with a shared win split.")
     ci95 = many(fields.Float(), "Wilson's 95% interval for it.")
-    score = fields.Nested(Distribution)
-    gift_points = fields.Nested(Distribution)
-    majority_points = fields.Nested(Distribution)
 
 
 class Example(Reply):
     """A body for `POST /v1/games`."""
 
-    game = one_of(*GAMES)
+    game = Choice(GAMES, required=True)
     players = many(fields.String(), "The bots, in the order of their seats.")
     seed = text("The simulation's seed.")
     deal = number("The lowest deal of this kind.")
-    options = any_options(required=True)
-    layout = any_layout()
+    options = AnyOf("Options", required=True)
+    layout = AnyOf("Layout")
 
 
-class Summary(Reply):
+class Summary(GameFigures):  # type: ignore[misc]
     outcomes = fields.Dict(values=fields.Integer(), required=True)
     players = many(Standing, "In the request's order.")
     seats = many(Standing, "By seat.")
     rounds = fields.Nested(Distribution, required=True)
-    wars = fields.Nested(Distribution)
     rounds_by_outcome = fields.Dict(values=fields.Nested(Distribution), required=True)
-    cycle_length = fields.Nested(Distribution)
     examples = fields.Dict(
         values=fields.Nested(Example),
         required=True,
@@ -73,11 +82,11 @@ class Simulation(Reply):
     status = one_of("queued", "running", "finished", "cancelled", "failed")
     error = text("Why it failed.", allow_none=True)
     created_at = text("RFC 3339.")
-    game = one_of(*GAMES)
+    game = Choice(GAMES, required=True)
     players = many(Seated, "The bots.")
     seed = text("The seed.")
-    options = any_options(required=True)
-    layout = any_layout(required=True, allow_none=True)
+    options = AnyOf("Options", required=True)
+    layout = AnyOf("Layout", required=True, allow_none=True)
     shuffle_seats = flag("Whether players are seated anew for each deal.")
     first_deal = number("The first deal played.")
     games = number("How many deals are to be played.")

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 
+from cardfold.engine.draft import Draft
+from cardfold.engine.events import GameCreated
+from cardfold.games import GAMES
 from service.clock import now
-from service.games.rules import Event
 from service.store import Store
 from service.store.log import NO_RECEIPT, Receipt, StoredGame, StreamMoved
 from service.store.shares import NO_LIMIT, Share
-from service.table.draft import Draft
 
 
 def create(
-    store: Store, game_id: str, created: Event, receipt: Receipt, share: Share = NO_LIMIT
+    store: Store, game_id: str, created: GameCreated, receipt: Receipt, share: Share = NO_LIMIT
 ) -> StoredGame:
     """Raises Repeated if the receipt's key is taken."""
-    draft = Draft.create(created, now())
+    draft = Draft.create(GAMES[created.game], created, now())
     append = store.log.append(game_id, b"", draft.events, draft.table, receipt, share=share)
     return call_bots(store, StoredGame(game_id, draft.table, append))
 

@@ -5,7 +5,7 @@ import sys
 
 import msgspec
 
-from service.table.views import timestamp
+from cardfold.engine.views import timestamp
 
 
 class JsonLines(logging.Formatter):

@@ -19,7 +19,8 @@ from gunicorn.http.errors import ParseException
 from gunicorn.util import close_graceful
 from gunicorn.workers.ggevent import GeventWorker
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
+from schemas.problems import KINDS, report_of
 
 PATIENCE_SECONDS = 15  # for a client to send a first head or a body, or to go on reading
 SLOWEST_RATE = 1024  # bytes a second: each so many of a body earn a second more
@@ -142,11 +143,11 @@ def _refuse(client: Any) -> None:
 
 
 def _send(client: Any, problem: Problem) -> None:
-    body = json.dumps(problem.report())
-    retry = f"Retry-After: {problem.retry_after}\r\n" if problem.status == 503 else ""
+    body, (status, title) = json.dumps(report_of(problem)), KINDS[problem.code]
+    retry = f"Retry-After: {problem.retry_after}\r\n" if status == 503 else ""
     with suppress(OSError):
         client.sendall(
-            f"HTTP/1.1 {problem.status} {problem.title}\r\nConnection: close\r\n{retry}"
+            f"HTTP/1.1 {status} {title}\r\nConnection: close\r\n{retry}"
             f"Content-Type: application/problem+json\r\nContent-Length: {len(body)}\r\n\r\n"
             f"{body}".encode()
         )

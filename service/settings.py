@@ -10,9 +10,11 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from schemas import limits
-from schemas.fields import Choice, Integer, suggest
-from schemas.problems import Unusable
+from cardfold.engine import limits
+from cardfold.engine.errors import Unusable
+from cardfold.engine.words import suggest
+from cardfold.input.fields import Choice, Integer
+from schemas.limits import MOVE_SECONDS
 
 PREFIX = "CARDFOLD_"
 
@@ -82,11 +84,11 @@ class Environment(Schema):
     max_connections = Integer(1, 10**6)
     max_simulations = Integer(1, 10**4)
     max_games = Integer(1, limits.GAMES)
-    max_rounds = Integer(limits.ROUNDS_OVER_HTTP, 1_000_000)
+    max_rounds = Integer(limits.ROUNDS_OVER_HTTP, limits.ROUNDS)
     max_long_replays = Integer(1, 1_000)
     keep_finished_days = _positive()
     keep_abandoned_days = _positive()
-    absent_seconds = fields.Float(validate=validate.Range(0, limits.MOVE_SECONDS))
+    absent_seconds = fields.Float(validate=validate.Range(0, MOVE_SECONDS))
     heartbeat_seconds = _positive()
     log_level = Choice(("debug", "info", "warning", "error"))
 
@@ -98,7 +100,8 @@ def from_environment(environment: Mapping[str, str] = os.environ) -> Settings:
         for name, value in environment.items()
         if name.startswith(PREFIX) and value.strip()
     }
-    given.pop("cache_dir", None)  # the kernels read it, as they also run without the service
+    for name in ("cache_dir", "games"):  # the library reads these, also without the service
+        given.pop(name, None)
     for name in sorted(given.keys() - schema.fields.keys()):
         del given[name]
         logging.warning("%s is no setting. %s", PREFIX + name.upper(), suggest(name, schema.fields))

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import jsonschema_rs
 import requests
 
+from cardfold import games
 from service.api.openapi import document
 
 GAMES = [("war", 2), ("twelve_days", 3), ("twelve_days_of_christmas", 3)]
 
 
 @cache
-def validator(method, template, status, media_type):
+def validator(method, template, status, media_type, *loaded_games):
     """Stricter than the document: a field that it does not name is a fault too."""
     spec = json.loads(json.dumps(document()))
     for schema in spec["components"]["schemas"].values():
@@ -75,7 +76,9 @@ class Api:
                 re.sub("{.*}", "[^/]+", template), path
             )
             if documented and media_type.endswith(("/json", "+json")):
-                validator(method, template, reply.status, media_type).validate(reply.json)
+                validator(method, template, reply.status, media_type, *games.GAMES).validate(
+                    reply.json
+                )
 
     def get(self, path, **more):
         return self.call("GET", path, **more)

@@ -3,14 +3,16 @@ import shutil
 import pytest
 from redis import Redis
 
-from schemas.games import GAMES
+from cardfold import own_games
+from cardfold.cli.compile import compile_for
+from cardfold.games import BUILT_IN, GAMES
 from service.api import create_app
+from service.launch.process import python
 from service.settings import Settings
 from service.store import Store
 from tests.client import Api
+from tests.helpers import EXAMPLE_GAMES
 from tests.servers import Process, RedisServer, program, serving, until
-from workers import kernels
-from workers.launch.process import python
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,8 +24,25 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def compiled():
-    for game in GAMES:
-        kernels.compile_once(game)
+    compile_for(*BUILT_IN)
+
+
+def unload_games():
+    own_games.SOURCES.clear()
+    for game in set(GAMES.values()) - set(BUILT_IN):
+        del GAMES[game.id]
+
+
+@pytest.fixture(autouse=True)
+def _only_the_built_in_games():
+    yield
+    unload_games()
+
+
+@pytest.fixture
+def examples():
+    """The games of examples/, loaded in this process."""
+    return [own_games.load(file.strip()) for file in EXAMPLE_GAMES.split(",")]
 
 
 @pytest.fixture(scope="session")
@@ -49,7 +68,7 @@ def real_redis(tmp_path_factory):
 @pytest.fixture(scope="session")
 def fake_redis(tmp_path_factory):
     socket = tmp_path_factory.mktemp("fake") / "sock"
-    with Process(python("workers.launch.fake_redis", socket), socket.with_name("log")):
+    with Process(python("service.launch.fake_redis", socket), socket.with_name("log")):
         until(Redis(unix_socket_path=str(socket), retry=None).ping)
         yield f"unix://{socket}"
 

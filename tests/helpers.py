@@ -2,19 +2,23 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from threading import Barrier
 
 from click.testing import CliRunner
 
-from schemas.base import read
-from schemas.requests import ReplayRequest
-from service.table.replay import Replay
-from workers.bots import next_bot_move
-from workers.cli import main
+from cardfold.bots import next_bot_move
+from cardfold.cli import main
+from cardfold.engine.replay import Replay
+from cardfold.games import GAMES
+from cardfold.input.base import read
+from cardfold.input.requests import ReplayRequest
 from workers.turns import play_turns
 
 ROOT = Path(__file__).parents[1]
+DECKS = {game: import_module(f"cardfold.games.{game}.deck").DECK for game in GAMES}
+EXAMPLE_GAMES = f"{ROOT}/examples/goofspiel.py, {ROOT}/examples/high_bids.py"
 
 
 def vectors(name):
@@ -27,9 +31,13 @@ def loaded(game, players, seed="test", **more):
     return read(ReplayRequest().load, {"game": game, "players": players, "seed": seed} | more)
 
 
+def replay_of(body, autopilot=None):
+    return Replay(GAMES[body["game"]], body, autopilot)
+
+
 def play_out(body):
     """The last table of a game of bots, played on the plain rules."""
-    replay = Replay(body, next_bot_move)
+    replay = replay_of(body, next_bot_move)
     for _ in replay.events():
         pass
     return replay.table

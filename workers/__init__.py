@@ -1,1 +1,1 @@
-"""What runs beside the web: jobs, bots, compiled kernels, and the command."""
+"""RQ: the worker, its jobs and its sweeps."""

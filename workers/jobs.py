@@ -6,11 +6,10 @@ from functools import cache, partial
 
 from redis import RedisError
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
 from service.settings import from_environment
 from service.store import Store
-from workers import turns
-from workers.simulation import queued
+from workers import simulations, turns
 
 log = logging.getLogger(__name__)
 
@@ -48,5 +47,5 @@ def play_turns(*game_ids: str) -> None:
 
 
 def play_chunk() -> None:
-    if not _attempt("A simulation", partial(queued.play_chunk, store())):
+    if not _attempt("A simulation", partial(simulations.play_chunk, store())):
         raise JobFailed

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
 from service.clock import now
 from service.settings import Settings
 from service.store import Store
@@ -61,7 +61,7 @@ def _delete(store: Store, game_id: str, cutoff: int) -> None:
     try:
         game = store.log.load(game_id)
     except Problem as problem:
-        if problem.code in ("damaged", "not_found"):  # else it is a newer release's to delete
+        if problem.code in ("damaged", "not_found", "game_not_loaded"):  # else a newer release's
             store.log.delete_remains(game_id, idle_since=cutoff)
     else:
         store.log.delete(game, idle_since=cutoff)

@@ -2,28 +2,29 @@
 
 import time
 
-from schemas.problems import Problem
+from cardfold.bots import bot_move, next_bot_move
+from cardfold.engine.draft import Draft
+from cardfold.engine.errors import Problem
+from cardfold.engine.events import RANDOM
 from service import commands
 from service.clock import now
 from service.store import Store
 from service.store.log import StoredGame
 from service.store.uptime import DOUBT_MS, deadline_after
-from service.table.draft import Draft
-from workers.bots import bot_move, next_bot_move
 
 # A long run of moves is stored in parts, so that other games get their turn. The play is the same.
 MOST_MOVES = 200
 MOST_SECONDS = 0.025
 EVENT_SECONDS = 0.0005  # a bot that thinks for longer counts as more events of a client's share
 
-warming_up: set[str] = set()  # the games whose kernels this worker is still waiting for
+warming_up: set[str] = set()  # the kernels that this worker is still waiting for
 
 
 def play_turns(store: Store, game_id: str) -> None:
     """Does whatever the log says is due, so a late or repeated job does no harm."""
     game = _load(store, game_id)
     bots = {seat.bot for seat in game.table.seats}
-    if game.table.setup.game in warming_up and bots - {None, "random"}:
+    if game.table.game.kernel in warming_up and bots - {None, RANDOM}:
         store.jobs.play_turns(game_id, urgent=False)  # other games need not wait for the kernel
         time.sleep(MOST_SECONDS)
     elif game.table.in_background and store.vitals.short_of_room():
@@ -81,4 +82,4 @@ def _time_out(draft: Draft, deadline: int | None) -> None:
         return
     for seat in table.to_move:
         if not table.seats[seat].bot:
-            draft.move(seat, bot_move(draft.table, seat, "random"), timed_out=True)
+            draft.move(seat, bot_move(draft.table, seat, RANDOM), timed_out=True)

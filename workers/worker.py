@@ -17,12 +17,13 @@ from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from schemas.games import GAMES
-from schemas.problems import Problem
+from cardfold import compiled
+from cardfold.engine.errors import Problem
+from cardfold.games import GAMES
 from service.settings import Settings
 from service.store.connection import connect
-from workers import jobs, kernels, sweeps, turns
-from workers.simulation.queued import call_a_worker
+from workers import jobs, sweeps, turns
+from workers.simulations import call_a_worker
 
 SWEEP_SECONDS = 0.25
 COMPLAINT_SECONDS = 5
@@ -77,18 +78,19 @@ def _take_jobs(queue: str, redis: Redis) -> None:
 
 
 def _warm_up(queue: str) -> None:
-    games = [name for name, game in GAMES.items() if game.choices or queue == "simulations"]
-    loader = threading.Thread(target=_load_kernels, args=(games,), daemon=True)
-    turns.warming_up.update(games)
+    games = (game for game in GAMES.values() if game.choices or queue == "simulations")
+    kernels = [game.kernel for game in games if game.kernel]
+    loader = threading.Thread(target=_load_kernels, args=(kernels,), daemon=True)
+    turns.warming_up.update(kernels)
     loader.start()
-    loader.join(WARM_UP_SECONDS if all(map(kernels.is_compiled, games)) else 0)
+    loader.join(WARM_UP_SECONDS if all(map(compiled.is_compiled, kernels)) else 0)
 
 
-def _load_kernels(games: list[str]) -> None:
+def _load_kernels(kernels: list[str]) -> None:
     try:
-        for game in games:
-            kernels.load(game)
-            turns.warming_up.discard(game)
+        for kernel in kernels:
+            compiled.load(kernel)
+            turns.warming_up.discard(kernel)
     finally:
         turns.warming_up.clear()  # if that failed, each job is to fail by itself
 

@@ -8,12 +8,12 @@ from typing import Any
 from flask import Request
 from marshmallow import Schema
 
+from cardfold.engine import Json
+from cardfold.engine.errors import Problem
+from cardfold.input.base import instance, read
 from schemas import limits
-from schemas.base import instance, read
-from schemas.problems import Problem
 from service.api.context import Context
 from service.api.tokens import hash_token
-from service.games.rules import Json
 
 
 class Call:

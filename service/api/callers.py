@@ -4,10 +4,10 @@ import hmac
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schemas.problems import Problem
+from cardfold.engine import Json
+from cardfold.engine.errors import Problem
+from cardfold.engine.events import Seat
 from service.api.call import Call
-from service.games.rules import Json
-from service.table.state import Seat
 
 
 class Caller(NamedTuple):

@@ -7,7 +7,8 @@ from flask import Response, request
 from redis.exceptions import OutOfMemoryError, RedisError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
+from schemas.problems import report_of, status_of
 
 MEDIA_TYPE = "application/problem+json"
 log = logging.getLogger(__name__)
@@ -15,12 +16,11 @@ log = logging.getLogger(__name__)
 
 def report(error: Exception) -> Response:
     problem = _as_problem(error)
-    response = Response(
-        json.dumps(problem.report()) + "\n", problem.status, content_type=MEDIA_TYPE
-    )
-    if problem.status in (429, 503):
+    status = status_of(problem)
+    response = Response(json.dumps(report_of(problem)) + "\n", status, content_type=MEDIA_TYPE)
+    if status in (429, 503):
         response.headers["Retry-After"] = str(problem.retry_after)
-    if problem.status == 401:
+    if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))

@@ -7,11 +7,12 @@ An example for a game that exists has the name of the example that creates that 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from schemas.games import GAMES
-from schemas.players import HUMAN, OPEN
-from schemas.requests import ReplayRequest
-from service.games.rules import Json, Move
-from service.table.replay import Replay
+from cardfold.engine import Json
+from cardfold.engine.events import HUMAN, OPEN
+from cardfold.engine.replay import Replay
+from cardfold.engine.values import as_json
+from cardfold.games import GAMES
+from cardfold.input.requests import ReplayRequest
 
 SEED = "example"
 BOT = "random"
@@ -24,7 +25,7 @@ class Opening(NamedTuple):
     name: str
     seats: int
     mover: int
-    move: Move
+    move: Json
 
     def setup(self, players: object) -> Json:
         return {"game": self.game, "players": players, "seed": SEED}
@@ -43,11 +44,11 @@ class Opening(NamedTuple):
 def _opening(game: str) -> Opening:
     seats = GAMES[game].seats[0]
     body = {"game": game, "players": seats, "seed": SEED, "moves": []}
-    replay = Replay(ReplayRequest().load(body))
+    replay = Replay(GAMES[game], ReplayRequest().load(body))
     list(replay.events())  # deals the cards
     table = replay.table
     mover = table.to_move[0]
-    move = table.rules.legal_moves(table.state, mover)[0]
+    move = as_json(table.legal_moves(mover)[0])
     return Opening(game, GAMES[game].name, seats, mover, move)
 
 

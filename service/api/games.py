@@ -2,11 +2,17 @@
 
 import hashlib
 import secrets
+from functools import partial
 
 from flask import Blueprint, Response
 
-from schemas.games import GAMES, any_move
-from schemas.players import HUMAN
+from cardfold.engine import Json
+from cardfold.engine.draft import game_created
+from cardfold.engine.events import HUMAN, GameCreated, Seat
+from cardfold.engine.replay import Replay
+from cardfold.games import GAMES
+from cardfold.input.fields import AnyOf
+from cardfold.input.moves import load_move
 from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
 from schemas.requests import GameRequest, as_first_released
@@ -14,15 +20,11 @@ from service import commands
 from service.api import guards
 from service.api.call import Call
 from service.api.callers import identify, require_api_key
+from service.api.game_call import GameCall, view_of
 from service.api.routing import Route, no_content, reply
 from service.api.tokens import Idempotency, hash_token, idempotency_of
-from service.api.visit import Visit, view_of
-from service.games.rules import Event, Json
 from service.store.damage import Damaged
 from service.store.log import Repeated
-from service.table.draft import game_created
-from service.table.replay import Replay
-from service.table.state import Seat
 
 games = Blueprint("games", __name__)
 GAME = "/v1/games/<id>"
@@ -68,25 +70,28 @@ def _tokens(body: Json, idempotency: Idempotency) -> list[str | None]:
     ]
 
 
-def _first_event(call: Call, body: Json, idempotency: Idempotency) -> Event:
+def _first_event(call: Call, body: Json, idempotency: Idempotency) -> GameCreated:
+    game = GAMES[body["game"]]
     facts = secret_seed(body["layout"]) if body["seed"] is None else {}
     if body["moves"]:  # try them now, as a game with open seats makes them only when it starts
-        for _ in guards.paced(call, Replay(body | facts).events()):
+        for _ in guards.paced(call, Replay(game, body | facts).events()):
             pass
     seats = [
         Seat(player["kind"], player["name"], token and hash_token(token))
         for player, token in zip(body["players"], _tokens(body, idempotency), strict=True)
     ]
     owner_hash = hash_token(idempotency.token("owner"))
-    return game_created(body, seats, opening=body["moves"] or [], owner_hash=owner_hash, **facts)
+    return game_created(
+        game, body, seats, opening=tuple(body["moves"] or ()), owner_hash=owner_hash, **facts
+    )
 
 
 @Route(games, "GET", GAME, View, query=ViewQuery, needs="optional token")
 def get_game(call: Call, game_id: str) -> Response:
     """The caller's view: a seat's with its token, else a spectator's."""
-    visit = Visit(call, game_id)
-    visit.wait(**call.query())
-    return reply(visit.view())
+    game = GameCall(call, game_id)
+    game.wait(**call.query())
+    return reply(game.view())
 
 
 @Route(
@@ -94,35 +99,35 @@ def get_game(call: Call, game_id: str) -> Response:
     "POST",
     f"{GAME}/moves",
     View,
-    body=any_move(),
+    body=AnyOf("Move"),
     query=ViewQuery,
     needs="token",
     refusals=(409,),
 )
 def make_move(call: Call, game_id: str) -> Response:
     """Make a move. The reply comes once it is stored for good."""
-    visit = Visit(call, game_id)
-    visit.caller.require_seat()
-    move, query = call.body(GAMES[visit.table.setup.game].read_move), call.query()
-    seat = visit.caller.require_seat(move)
-    visit.act(move, lambda draft: draft.move(seat, move, by_hand=True))
-    visit.wait(**query)
-    return reply(visit.view())
+    game = GameCall(call, game_id)
+    game.caller.require_seat()
+    move, query = call.body(partial(load_move, game.table.game)), call.query()
+    seat = game.caller.require_seat(move)
+    game.act(move, lambda draft: draft.sent_move(seat, move))
+    game.wait(**query)
+    return reply(game.view())
 
 
 @Route(games, "DELETE", GAME, status=204, needs="token")
 def delete_game(call: Call, game_id: str) -> Response:
     """Remove a game whole. Only its owner may."""
     try:
-        visit = Visit(call, game_id)
+        game = GameCall(call, game_id)
     except Damaged:
         if not (table := call.store.log.salvage(game_id)):
             raise
-        identify(call, table.owner_hash, table.seats).require_owner()
+        identify(call, table.created.owner_hash, table.seats).require_owner()
         call.query()
         call.store.log.delete_remains(game_id)
     else:
-        visit.caller.require_owner()
+        game.caller.require_owner()
         call.query()
-        call.store.log.delete(visit.game)
+        call.store.log.delete(game.stored)
     return no_content()

@@ -7,12 +7,12 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from math import ceil
 from typing import TypeVar
 
-from schemas.base import invalid
-from schemas.pause import let_others_run
-from schemas.problems import Problem
+from cardfold.engine import Json, invalid
+from cardfold.engine.errors import Problem
+from cardfold.games import GAMES
+from cardfold.input.pause import let_others_run
 from service.api.call import Call
 from service.api.proxies import hides_client
-from service.games.rules import Json
 from service.store.shares import Share
 
 T = TypeVar("T")
@@ -24,9 +24,10 @@ SLICE_SECONDS = 0.002
 
 
 def limit_rounds(call: Call, body: Json) -> None:
-    if body["options"].get("max_rounds", 0) > (most := call.settings.max_rounds):
+    limit = GAMES[body["game"]].round_limit
+    if limit and body["options"][limit] > (most := call.settings.max_rounds):
         message = f"Must be at most {most:,} over HTTP. `cardfold replay` takes longer games."
-        raise invalid({"options.max_rounds": [message]})
+        raise invalid({f"options.{limit}": [message]})
 
 
 def bot_share(call: Call) -> Share:

@@ -12,14 +12,16 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema, fields
 
 from cardfold import __version__
-from schemas.fields import AnyOf
+from cardfold.engine import Json
+from cardfold.games import GAMES
+from cardfold.input.fields import AnyOf, Choice
+from cardfold.input.players import Players
+from schemas.games import members_of
 from schemas.problems import KINDS
 from schemas.replies import ProblemReport
-from schemas.requests import Players
 from service.api.errors import MEDIA_TYPE
 from service.api.examples import EXAMPLES
 from service.api.routing import ROUTES, Handler, Route
-from service.games.rules import Json
 
 ABOUT = (
     "Card games as event logs: create a game, move, replay it, and simulate millions. "
@@ -51,15 +53,19 @@ def _new_spec() -> tuple[APISpec, Any]:
 def _unions(converter: Any, field: fields.Field[Any], ret: Json) -> Json:
     """apispec would document these fields as taking anything, without a word."""
     if isinstance(field, AnyOf):
-        members = [converter.resolve_nested_schema(schema) for schema in field.schemas]
+        members = [converter.resolve_nested_schema(schema) for schema in members_of(field.union)]
         with suppress(DuplicateComponentNameError):
             converter.spec.components.schema(field.union, {"anyOf": members})
         union = {"$ref": f"#/components/schemas/{field.union}"}
         ret.pop("type", None)
         return {"anyOf": [union, {"type": "null"}]} if field.allow_none else union
+    if isinstance(field, Choice):
+        return {"enum": [*field.choices, *[None] * field.allow_none]}
     if isinstance(field, Players):
         listed = {name: ret.pop(name) for name in ("type", "items", "minItems", "maxItems")}
-        listed["items"] = {"anyOf": [{"type": "string", "enum": field.kinds}, listed["items"]]}
+        listed["items"] = {
+            "anyOf": [{"type": "string", "enum": list(field.kinds)}, listed["items"]]
+        }
         return {"anyOf": [listed, {"type": "integer", "minimum": 1, "maximum": field.most}]}
     return {}
 
@@ -68,8 +74,12 @@ def json_schema(schema: type[Schema]) -> Json:
     return dict(_new_spec()[1].schema2jsonschema(schema))
 
 
-@cache
 def document() -> Json:
+    return _document(*GAMES.values())
+
+
+@cache
+def _document(*games: object) -> Json:
     spec, converter = _new_spec()
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     spec.components.security_scheme("key", {"type": "apiKey", "in": "header", "name": "X-API-Key"})

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from flask import Flask, request
 from flask_cors import CORS
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
 from service.api.proxies import is_proxied
 
 PORT = re.compile(r":\d+$")

@@ -6,17 +6,19 @@ from tempfile import SpooledTemporaryFile
 
 from flask import Blueprint, Response
 
+from cardfold.engine import Event, Json
+from cardfold.engine.replay import Replay
+from cardfold.engine.values import encode
+from cardfold.engine.views import Viewer, show_event, show_position
+from cardfold.games import GAMES
+from cardfold.input.requests import ReplayRequest
 from schemas import replies
 from schemas.queries import ReplayQuery
-from schemas.requests import ReplayRequest
 from service.api import guards
 from service.api.call import Call
 from service.api.callers import require_api_key
 from service.api.history import require_event, require_seat
-from service.api.routing import Route, encode, reply
-from service.games.rules import Event, Json
-from service.table.replay import Replay
-from service.table.views import Viewer, show_event, show_position
+from service.api.routing import Route, reply
 
 replays = Blueprint("replays", __name__)
 NDJSON = "application/x-ndjson"
@@ -26,7 +28,7 @@ NDJSON = "application/x-ndjson"
     replays,
     "POST",
     "/v1/replays",
-    replies.Replay,
+    replies.ReplayedGame,
     body=ReplayRequest,
     query=ReplayQuery,
     needs="key",
@@ -39,9 +41,10 @@ def replay_from_seed(call: Call) -> Response:
     guards.limit_rounds(call, body)
     require_seat(query["seat"], len(body["players"]))
     guards.limit_rate(call)
-    replay, viewer = Replay(body), Viewer(query["seat"], open_cards=query["seat"] is None)
+    replay = Replay(GAMES[body["game"]], body)
+    viewer = Viewer(query["seat"], open_cards=query["seat"] is None)
     events = _numbered(call, replay, query["at"])
-    show = partial(show_event, body["game"], viewer=viewer)
+    show = partial(show_event, viewer=viewer)
     after, until = query["after"], query["after"] + query["limit"]
     if call.request.accept_mimetypes.best_match(["application/json", NDJSON]) == NDJSON:
         return _lines(show(seq, event) for seq, event in events if seq > after)

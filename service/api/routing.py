@@ -4,17 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
 from flask import Blueprint, Response, request
 from marshmallow import Schema
 
-from schemas.fields import AnyOf
+from cardfold.engine.values import encode
+from cardfold.input.fields import AnyOf
 from schemas.queries import NoQuery
 from service.api.call import Call
 from service.api.context import context
 
 Handler = Callable[..., Response]
-encode = msgspec.json.Encoder().encode
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ import secrets
 
 from flask import Blueprint, Response
 
-from schemas.base import invalid
+from cardfold.engine import Json, invalid
+from cardfold.input.requests import SimulationRequest
+from cardfold.simulation.pace import Pace
 from schemas.queries import SimulationQuery
-from schemas.requests import EmptyRequest, SimulationRequest
+from schemas.requests import EmptyRequest
 from schemas.simulations import CreatedSimulation, Simulation
 from service.api import guards
 from service.api.call import Call
@@ -14,9 +16,7 @@ from service.api.callers import Caller, identify, require_api_key
 from service.api.routing import Route, no_content, reply
 from service.api.tokens import Idempotency, hash_token, idempotency_of
 from service.clock import now
-from service.games.rules import Json
-from service.simulation.run import Pace, Run
-from service.simulation.summary import show_simulation
+from service.runs import Run, show_simulation
 from service.store import keys
 from service.store.log import Repeated
 from service.store.simulations import StoredSimulation
@@ -29,7 +29,7 @@ def _show(stored: StoredSimulation) -> Json:
     return show_simulation(stored.run, stored.tally())
 
 
-def _visit(call: Call, simulation_id: str) -> tuple[StoredSimulation, Caller]:
+def _load(call: Call, simulation_id: str) -> tuple[StoredSimulation, Caller]:
     stored = call.store.simulations.load(simulation_id)
     return stored, identify(call, stored.run.owner_hash)
 
@@ -78,7 +78,7 @@ def _run(body: Json, idempotency: Idempotency) -> Run:
 @Route(simulations, "GET", SIMULATION, Simulation, query=SimulationQuery, needs="optional token")
 def get_simulation(call: Call, simulation_id: str) -> Response:
     """Its progress, and the summary of the games done so far."""
-    stored, _ = _visit(call, simulation_id)
+    stored, _ = _load(call, simulation_id)
     if (wait := call.query()["wait"]) and not stored.run.ended:
         stored = call.store.notifier.wait(
             keys.simulation(simulation_id),
@@ -92,7 +92,7 @@ def get_simulation(call: Call, simulation_id: str) -> Response:
 @Route(simulations, "POST", f"{SIMULATION}/cancel", Simulation, needs="token")
 def cancel_simulation(call: Call, simulation_id: str) -> Response:
     """Stop it, and keep the summary so far. Only its owner may. Safe to repeat."""
-    _, caller = _visit(call, simulation_id)
+    _, caller = _load(call, simulation_id)
     caller.require_owner()
     body = call.body(EmptyRequest) | call.query()
     idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), "cancel")
@@ -103,7 +103,7 @@ def cancel_simulation(call: Call, simulation_id: str) -> Response:
 @Route(simulations, "DELETE", SIMULATION, status=204, needs="token")
 def delete_simulation(call: Call, simulation_id: str) -> Response:
     """Stop it, and remove it whole. Only its owner may."""
-    _, caller = _visit(call, simulation_id)
+    _, caller = _load(call, simulation_id)
     caller.require_owner()
     call.query()
     call.store.simulations.delete(simulation_id)

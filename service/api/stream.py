@@ -7,19 +7,23 @@ from functools import partial
 from flask import Blueprint, Response
 from redis import RedisError
 
-from schemas.base import read
-from schemas.problems import Problem
+from cardfold.engine import Event, Game
+from cardfold.engine.errors import Problem
+from cardfold.engine.events import GameFinished, SeatLeft
+from cardfold.engine.table import Table
+from cardfold.engine.values import encode
+from cardfold.engine.views import Viewer, show_event
+from cardfold.input.base import read
+from schemas.problems import status_of
 from schemas.queries import ResumeHeaders, StreamQuery
 from service.api.call import Call
+from service.api.game_call import GameCall
 from service.api.games import GAME
 from service.api.history import require_event
-from service.api.routing import Route, encode
-from service.api.visit import Visit
-from service.games.rules import Event
+from service.api.routing import Route
 from service.store import Store, keys
-from service.store.log import BATCH, EventLog
-from service.table.state import Table
-from service.table.views import Viewer, show_event
+from service.store.entries import BATCH
+from service.store.log import EventLog
 
 stream = Blueprint("stream", __name__)
 MEDIA_TYPE = "text/event-stream"
@@ -38,7 +42,7 @@ def stream_events(call: Call, game_id: str) -> Response:
     try:
         frames = _open(call, game_id)
     except (RedisError, Problem) as error:
-        is_outage = isinstance(error, RedisError) or error.status == 503
+        is_outage = isinstance(error, RedisError) or status_of(error) == 503
         if not (is_outage and _is_event_source(call)):
             raise
         frames = iter([b"retry: 1000\n: the store does not answer\n\n"])
@@ -51,18 +55,20 @@ def _is_event_source(call: Call) -> bool:
 
 
 def _open(call: Call, game_id: str) -> Iterator[bytes]:
-    visit = Visit(call, game_id)
+    game = GameCall(call, game_id)
     source, after = "after", call.query()["after"]
     if last_seen := call.header("Last-Event-ID"):
         source = "Last-Event-ID"
         after = read(ResumeHeaders().load, {source: last_seen})[source]
-    require_event(source, after, visit.table.seq)
-    if after < visit.table.seq:
-        visit.log.read(game_id, after)  # damage is told now, while there can still be a status
-    elif visit.table.finished:
+    require_event(source, after, game.table.seq)
+    if after < game.table.seq:
+        game.log.read(
+            game.table.game, game_id, after
+        )  # damage is told now, while there can still be a status
+    elif game.table.finished:
         return iter([b"retry: 86400000\n\n"])  # or an EventSource would ask again each second
     heartbeat = call.settings.heartbeat_seconds
-    return _frames(call.store, game_id, visit.table, visit.viewer, after, heartbeat)
+    return _frames(call.store, game_id, game.table, game.viewer, after, heartbeat)
 
 
 def _frames(
@@ -74,11 +80,11 @@ def _frames(
     with suppress(RedisError, Problem), store.notifier.subscribe(channel) as subscription:
         while not store.notifier.closed:
             wakeup = subscription.next
-            events = wakeup.shared(after, partial(_news, store.log, game_id, after))
+            events = wakeup.shared(after, partial(_news, store.log, opened_at.game, game_id, after))
             if events:
                 frames = []
                 for seq, event in enumerate(events, after + 1):
-                    frames.append(_frame(opened_at.setup.game, seq, event, viewer))
+                    frames.append(_frame(seq, event, viewer))
                     if _is_last(event, viewer.seat if seq > opened_at.seq else None):
                         yield b"".join(frames)
                         return
@@ -90,16 +96,15 @@ def _frames(
 
 def _is_last(event: Event, seat: int | None) -> bool:
     """One who leaves must not go on to see the cards of whoever takes the seat."""
-    left = event["type"] == "seat_left" and event["seat"] == seat
-    return bool(left or event["type"] == "game_finished")
+    return isinstance(event, GameFinished) or (isinstance(event, SeatLeft) and event.seat == seat)
 
 
-def _news(log: EventLog, game_id: str, after: int) -> list[Event]:
-    events = log.read(game_id, after)
+def _news(log: EventLog, game: Game, game_id: str, after: int) -> list[Event]:
+    events = log.read(game, game_id, after)
     if not events and not log.exists(game_id):
         raise Problem("not_found", "The game was deleted.")
     return events
 
 
-def _frame(game: str, seq: int, event: Event, viewer: Viewer) -> bytes:
-    return b"id: %d\ndata: %s\n\n" % (seq, encode(show_event(game, seq, event, viewer)))
+def _frame(seq: int, event: Event, viewer: Viewer) -> bytes:
+    return b"id: %d\ndata: %s\n\n" % (seq, encode(show_event(seq, event, viewer)))

@@ -7,11 +7,10 @@ import re
 import secrets
 from base64 import urlsafe_b64encode
 
-from schemas.base import invalid
-from schemas.limits import FORMAT
-from schemas.problems import Problem
+from cardfold.engine import invalid
+from cardfold.engine.errors import Problem, require_known
+from cardfold.engine.limits import FORMAT
 from service.store import Store, keys
-from service.store.encoding import require_known
 from service.store.log import NO_RECEIPT, Receipt
 
 KEY_LENGTHS = range(16, 129)
@@ -57,7 +56,7 @@ class Idempotency:
     def repeats(self, earlier: bytes) -> None:
         """Take on the ids and tokens of the request that left this receipt."""
         version, _, rest = earlier.decode().partition(" ")
-        require_known(int(version), FORMAT)
+        require_known(int(version), FORMAT, "format")
         fingerprint, self._nonce = rest.split()
         if fingerprint != self._fingerprint:
             detail = "This Idempotency-Key came with another body before. Use a new key."

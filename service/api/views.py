@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response
 
-from schemas.problems import Problem
+from cardfold.engine import Json
+from cardfold.engine.errors import Problem
+from schemas.problems import report_of
 from schemas.queries import ViewsQuery
 from schemas.replies import ViewResults
 from schemas.requests import ViewsRequest
 from service.api.call import Call
 from service.api.callers import holder_of
+from service.api.game_call import ends_wait, view_of
 from service.api.routing import Route, reply
 from service.api.tokens import hash_token
-from service.api.visit import ends_wait, view_of
-from service.games.rules import Json
 from service.store import Store, keys
 
 views = Blueprint("views", __name__)
@@ -51,8 +52,8 @@ def _look(store: Store, asked: Json) -> Looked:
     try:
         game = store.log.load(asked["id"])
         token_hash = None if token is None else hash_token(token.strip())
-        seat = holder_of(token_hash, game.table.owner_hash, game.table.seats).seat
+        seat = holder_of(token_hash, game.table.created.owner_hash, game.table.seats).seat
     except Problem as problem:
-        return Looked(result | {"view": None, "problem": problem.report()}, True)
+        return Looked(result | {"view": None, "problem": report_of(problem)}, True)
     view = view_of(store, game, seat) if game.table.seq > (after or 0) else None
     return Looked(result | {"view": view, "problem": None}, ends_wait(game.table, seat, after))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
 
-from schemas.problems import Unusable
+from cardfold import own_games
+from cardfold.engine.errors import Unusable
 from service.settings import Settings
 from service.store import keys, preflight
 from service.store.connection import URL_FORMS, connect, without_secrets
@@ -25,6 +26,7 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         if not settings.redis_url:
             raise Unusable("Set REDIS_URL, or use `cardfold serve`, which starts its own Redis.")
+        own_games.load_listed()
         self.url = settings.redis_url
         self._replicas = settings.wait_replicas
         set_apart = 2 if self._replicas else 1  # for wake-ups, and for writes that wait

@@ -2,10 +2,18 @@
 
 import logging
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
 
 # What decoding, or folding, raises for data of the wrong shape.
-MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+MISSHAPEN = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    AssertionError,
+)
 log = logging.getLogger(__name__)
 
 

@@ -1,32 +1,31 @@
-"""The event log: a stream for each game, with entry ids 0-<seq>, and a snapshot as a shortcut."""
+"""The event log: a stream for each game, with entry ids 0-<seq>, and snapshots as shortcuts."""
 
 import re
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+import msgspec
 from redis import Redis
 from redis.exceptions import ResponseError
 
-from schemas.problems import Problem
-from service.games.rules import Event
-from service.store import keys
+from cardfold import games
+from cardfold.engine import Event, Game, MoveEvent
+from cardfold.engine.errors import Problem, require_known
+from cardfold.engine.events import GameCreated
+from cardfold.engine.limits import NEWEST_FORMAT
+from cardfold.engine.snapshot import encode_snapshot
+from cardfold.engine.table import Table, fold, fold_log
+from cardfold.engine.values import encode
+from service.store import keys, snapshots
 from service.store.damage import MISSHAPEN, damaged
-from service.store.encoding import (
-    CODE,
-    decode_event,
-    decode_snapshot,
-    encode_event,
-    encode_snapshot,
-)
+from service.store.entries import Entries, no_such_game
 from service.store.script import Argument, Scripts
 from service.store.shards import Shards
 from service.store.shares import NO_LIMIT, Share
-from service.table.state import Table, fold
 
 ID = re.compile("[0-9a-f]{32}")
-BATCH = 250  # events read at once: few enough that other requests hardly notice
 HEAD_START_MS = 1_500  # how long a sweep leaves a bot's turn to the job that was queued for it
 SCHEDULE = ("due", "background", "due_since", "attempts")
 INDEXES = (*SCHEDULE, "lobby", "unfinished", "finished", "shares")
@@ -63,73 +62,94 @@ class StreamMoved(Exception):
 
 
 def lobby_entry(game_id: str, table: Table) -> str:
-    return f"{table.created_at:015}-{game_id}" if table.listed else ""
+    return f"{table.created_at:015}-{game_id}" if table.created.listed else ""
+
+
+class Head(NamedTuple):
+    """What load.lua says of a game."""
+
+    entry: bytes
+    format: bytes
+    append: bytes
+    next_game: bytes | None
+    receipt: bytes | None
+    tail: list[bytes] | None = None
+    snapshot: bytes | None = None
+
+    @property
+    def seq(self) -> int:
+        return int(self.entry.partition(b"-")[2])
 
 
 class EventLog:
     def __init__(self, shards: Shards, scripts: Scripts) -> None:
         self.shards, self.scripts = shards, scripts
+        self.entries, self._recent = Entries(shards), snapshots.Recent()
+        for game in games.GAMES.values():
+            snapshots.code_of(game)
 
     def load(self, game_id: str, receipt_key: str = "") -> StoredGame:
-        found = None
-        if ID.fullmatch(game_id):
-            own = [keys.game(game_id, part) for part in ("events", "snapshot", "next")]
-            with _known_type():
-                found = self.scripts.run("load", [*own, receipt_key or own[0]], [CODE])
-        if not found:
-            raise _no_such_game()
-        entry, append, snapshot, next_game, receipt = found
-        table = decode_snapshot(snapshot) if snapshot else None
-        table = table or self._rebuild(game_id, entry, append)
-        return StoredGame(game_id, table, append, next_game and next_game.decode(), receipt)
+        known = self._recent.get(game_id)
+        head = self.head(game_id, receipt_key, known)
+        table = _catch_up(head, known) or self._rebuild(game_id, head)
+        self._recent.remember(game_id, table, head.append)
+        next_game = head.next_game.decode() if head.next_game else None
+        return StoredGame(game_id, table, head.append, next_game, head.receipt)
 
-    def _rebuild(self, game_id: str, last_entry: bytes, append: bytes) -> Table:
-        last: Any = self._redis(game_id).xrange(
-            keys.game(game_id, "events"), last_entry, last_entry
-        )
-        for _, fields in last:  # first, as a newer format may number its entries otherwise
-            with suppress(*MISSHAPEN):
-                decode_event(fields)
-        seq = int(last_entry.partition(b"-")[2])
-        table = _fold(game_id, self.events(game_id, seq))
-        self._require_whole(game_id)
+    def head(
+        self, game_id: str, receipt_key: str = "", known: snapshots.Known | None = None
+    ) -> Head:
+        if not ID.fullmatch(game_id):
+            raise no_such_game()
+        own = [keys.game(game_id, part) for part in ("events", "snapshot", "next")]
+        since: list[Argument] = [f"0-{known.table.seq}", known.append] if known else ["", ""]
+        try:
+            found = self.scripts.run("load", [*own, receipt_key or own[0]], since)
+        except ResponseError as error:
+            if "WRONGTYPE" not in str(error):
+                raise
+            detail = "This game is stored in a form that this release of cardfold does not know."
+            raise Problem("storage_unavailable", detail, retry_after=60) from None
+        if not found:
+            raise no_such_game()
+        if (head := Head(*found)).format.isdigit():  # a newer one may number its entries otherwise
+            require_known(int(head.format), NEWEST_FORMAT, "format")
+        return head
+
+    def _rebuild(self, game_id: str, head: Head) -> Table:
+        table = self._fold(game_id, head.seq)
+        self.entries.require_whole(game_id)
         own = [keys.game(game_id, part) for part in ("events", "snapshot")]
         with suppress(ResponseError):  # a full Redis can do without the shortcut
-            self.scripts.run("keep_snapshot", own, [f"0-{seq}", _marked_snapshot(table, append)])
+            snapshot = snapshots.marked(table, head.append)
+            self.scripts.run("keep_snapshot", own, [head.entry, snapshot])
         return table
 
-    def _require_whole(self, game_id: str) -> None:
-        """Entries lost from the end leave no gap, but the stream remembers its highest id."""
-        with suppress(ResponseError):  # deleted meanwhile
-            stream: Any = self._redis(game_id).xinfo_stream(keys.game(game_id, "events"))
-            if stream["last-generated-id"] != b"0-%d" % stream["length"]:
-                raise damaged("Game", game_id, f"event {stream['length'] + 1} is missing")
+    def _fold(self, game_id: str, until: int) -> Table:
+        with suppress(*MISSHAPEN, StopIteration):
+            first = next(self.entries.between(game_id, 0, 1))
+            game = games.stored(msgspec.json.decode(first, type=GameCreated).game)
+            table = fold_log(game, self.events(game, game_id, until))
+            encode_snapshot(table)  # which refuses a number that is too large
+            return table
+        raise damaged("Game", game_id, "its events do not fit together")
 
-    def read(self, game_id: str, after: int, limit: int = BATCH) -> list[Event]:
-        """The events that follow number `after`, without a gap. Raises Damaged."""
-        entries: Any = self._redis(game_id).xrange(
-            keys.game(game_id, "events"), f"0-{after + 1}", "+", limit
-        )
-        return [_event(game_id, seq, *entry) for seq, entry in enumerate(entries, after + 1)]
+    def read(self, game: Game, game_id: str, after: int) -> list[Event]:
+        """A batch of the events that follow number `after`. Raises Damaged."""
+        return list(_decoded(game, game_id, self.entries.read(game_id, after), after))
 
-    def events(self, game_id: str, until: int, after: int = 0) -> Iterator[Event]:
-        while after < until:
-            if not (batch := self.read(game_id, after, min(BATCH, until - after))):
-                if self.exists(game_id):
-                    raise damaged("Game", game_id, f"event {after + 1} is missing")
-                raise _no_such_game()
-            yield from batch
-            after += len(batch)
+    def events(self, game: Game, game_id: str, until: int, after: int = 0) -> Iterator[Event]:
+        return _decoded(game, game_id, self.entries.between(game_id, after, until), after)
 
     def salvage(self, game_id: str) -> Table | None:
         """Some table of a damaged game, which tells who owns it."""
-        marked: Any = self._redis(game_id).get(keys.game(game_id, "snapshot")) or b""
         with suppress(Problem):
-            return _fold(game_id, self.events(game_id, 1))
-        return decode_snapshot(marked.split(b" ", 4)[-1])
+            return self._fold(game_id, 1)
+        snapshot: Any = self._redis(game_id).get(keys.game(game_id, "snapshot"))
+        return snapshots.unmarked(snapshot or b"")
 
     def exists(self, game_id: str) -> bool:
-        return bool(self._redis(game_id).exists(keys.game(game_id, "events")))
+        return self.entries.exists(game_id)
 
     def append(
         self,
@@ -140,27 +160,31 @@ class EventLog:
         receipt: Receipt = NO_RECEIPT,
         wake: bool = True,
         share: Share = NO_LIMIT,
+        encoded: Sequence[bytes] = (),
     ) -> bytes:
         """Store the events that led to `table`, all or none, and return the append's id.
 
         Raises StreamMoved unless `previous` is still the latest append, or Repeated.
+        An import has the events `encoded` already, and those very bytes are kept.
         """
-        append, tag, at = secrets.token_hex(6).encode(), game_id[0], events[-1]["at"]
+        append, tag, at = secrets.token_hex(6).encode(), game_id[0], events[-1].at or 0
         own = [keys.game(game_id, part) for part in ("events", "snapshot")]
         used = [*own, receipt.key or own[0], *_INDEX_KEYS[tag], keys.key(tag, "counters")]
         head: list[Argument] = [game_id, table.seq - len(events), previous, append, table.format]
-        beside: list[Argument] = [_marked_snapshot(table, append), receipt.value, receipt.seconds]
-        moves = sum(event["type"] in table.rules.MOVES for event in events)
+        snapshot = snapshots.marked(table, append) if snapshots.is_due(table, len(events)) else b""
+        beside: list[Argument] = [snapshot, receipt.value, receipt.seconds]
+        moves = sum(isinstance(event, MoveEvent) for event in events)
         due = _due(table, at) if wake else NOT_DUE
         indexed = [table.status, at, *due, lobby_entry(game_id, table), moves]
         indexed.append(f"{share.client} {share.allowed}" if share.allowed else "")
         reply = self.scripts.commit(
-            "append", used, [*head, *beside, *indexed, *map(encode_event, events)]
+            "append", used, [*head, *beside, *indexed, *(encoded or map(encode, events))]
         )
         if isinstance(reply, bytes):
             raise Repeated(reply)
         if not reply:
             raise StreamMoved
+        self._recent.remember(game_id, table, append)
         return append
 
     def reschedule(self, game: StoredGame, not_before: int) -> None:
@@ -206,38 +230,24 @@ class EventLog:
         return self.shards.of(game_id[0]).redis
 
 
-def _event(game_id: str, seq: int, entry: bytes, fields: dict[bytes, bytes]) -> Event:
-    if entry != b"0-%d" % seq:
-        raise damaged("Game", game_id, f"event {seq} is missing")
-    try:
-        return decode_event(fields)
-    except MISSHAPEN:
-        raise damaged("Game", game_id, f"event {seq} cannot be read") from None
+def _catch_up(head: Head, known: snapshots.Known | None) -> Table | None:
+    """The table by a shortcut, if there is one that works."""
+    table = snapshots.unmarked(head.snapshot) if head.snapshot else known and known.table
+    if table and head.tail is not None and head.format.isdigit():
+        try:
+            return fold(table, map(table.game.decode_event, head.tail))
+        except MISSHAPEN:
+            pass
+    return None
 
 
-def _fold(game_id: str, events: Iterator[Event]) -> Table:
-    with suppress(*MISSHAPEN, StopIteration):
-        table = fold(events)
-        if decode_snapshot(encode_snapshot(table)):  # which checks the type of every value
-            return table
-    raise damaged("Game", game_id, "its events do not fit together")
-
-
-@contextmanager
-def _known_type() -> Iterator[None]:
-    try:
-        yield
-    except ResponseError as error:
-        if "WRONGTYPE" not in str(error):
-            raise
-        detail = "This game is stored in a form that this release of cardfold does not know."
-        raise Problem("storage_unavailable", detail, retry_after=60) from None
-
-
-def _marked_snapshot(table: Table, append: bytes) -> bytes:
-    return f"{CODE} {table.format} 0-{table.seq} {append.decode()} ".encode() + encode_snapshot(
-        table
-    )
+def _decoded(game: Game, game_id: str, entries: Iterable[bytes], after: int) -> Iterator[Event]:
+    for seq, entry in enumerate(entries, after + 1):
+        try:
+            event = game.decode_event(entry)
+        except MISSHAPEN:
+            raise damaged("Game", game_id, f"event {seq} cannot be read") from None
+        yield event
 
 
 def _due(table: Table, now: int) -> tuple[Argument, Argument, int]:
@@ -246,7 +256,3 @@ def _due(table: Table, now: int) -> tuple[Argument, Argument, int]:
         return now, now + HEAD_START_MS, int(table.in_background)
     deadline = table.deadline
     return NOT_DUE if deadline is None else (deadline, deadline, int(table.in_background))
-
-
-def _no_such_game() -> Problem:
-    return Problem("not_found", "There is no game with this id. It may have been deleted.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem
 from service.store.batcher import Batcher, Command
 from service.store.pool import Pool
 

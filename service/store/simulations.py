@@ -6,14 +6,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from schemas.limits import FORMAT
-from schemas.problems import Problem
+from cardfold.engine.errors import Problem, require_known
+from cardfold.engine.limits import FORMAT
+from cardfold.simulation.tally import Tally
 from service.clock import now
-from service.simulation.run import Run
-from service.simulation.tally import Tally
+from service.runs import Run
 from service.store import keys
 from service.store.damage import MISSHAPEN, damaged
-from service.store.encoding import require_known
 from service.store.log import ID, NO_RECEIPT, Receipt, Repeated
 from service.store.script import Argument, Scripts
 from service.store.shards import Shards
@@ -126,7 +125,7 @@ class Simulations:
 def _decode_run(simulation_id: str, encoded: bytes) -> Run:
     try:
         run = msgspec.json.decode(encoded)
-        require_known(run["format"], FORMAT)
+        require_known(run["format"], FORMAT, "format")
         return msgspec.convert(run, Run)
     except MISSHAPEN:
         raise damaged("Simulation", simulation_id, "it cannot be read") from None

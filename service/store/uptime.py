@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from redis import RedisError
 
+from cardfold.engine.table import Table
 from service.clock import now
 from service.store import keys
 from service.store.script import Scripts
-from service.table.state import Table
 
 HEARTBEATS = keys.key(keys.SERVICE, "heartbeats")
 BEAT_SECONDS = 0.5
@@ -21,7 +21,9 @@ def deadline_after(resumed_at: int, table: Table) -> int | None:
     """The table's deadline, for players who get their time again after an outage."""
     if (deadline := table.deadline) is None:
         return None
-    return max(deadline, resumed_at + 1000 * min(table.move_seconds or 0, MOST_GRACE_SECONDS))
+    return max(
+        deadline, resumed_at + 1000 * min(table.created.move_seconds or 0, MOST_GRACE_SECONDS)
+    )
 
 
 class Uptime:

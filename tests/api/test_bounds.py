@@ -3,7 +3,7 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from schemas.problems import Unusable
+from cardfold.engine.errors import Unusable
 from service.clock import now
 from service.settings import Settings, from_environment
 from tests.helpers import contents

@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemas.games import GAMES
+from cardfold.games import GAMES
 from service.api.openapi import document
 from tests.client import Game
 

@@ -4,11 +4,12 @@ import json
 import re
 import subprocess
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from schemas.games import GAMES
-from service.games import RULES
+from cardfold.engine.events import tag_of
+from cardfold.games import GAMES
 from tests.client import Api
 from tests.servers import CARDFOLD, Web
 
@@ -26,10 +27,10 @@ def test_every_move_and_event_is_spelled_out(api):
         members = (schemas[member["$ref"].split("/")[-1]] for member in schemas[union]["anyOf"])
         return {name for member in members for name in member["properties"]["type"]["enum"]}
 
-    sources = "".join(Path(rules.__file__).read_text() for rules in RULES.values())
     assert spec["openapi"] == "3.1.0"
-    assert types("Move") == {move for game in GAMES.values() for move in game.moves}
-    assert types("Move") | types("Event") >= set(re.findall(r'"type": "(\w+)"', sources))
+    assert types("Move") == {move for game in GAMES.values() for move in game.move_types}
+    logged = {tag_of(kind) for game in GAMES.values() for kind in get_args(game.any_event)}
+    assert types("Event") == logged >= {"game_created", "bid", "flipped", "passed"}
     assert len(schemas["State"]["anyOf"]) == len(GAMES)
 
 

@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from cardfold.engine.replay import first_difference
+from cardfold.games import GAMES
 from service import commands
+from service.archive import log_of, stored_game
 from service.clock import now
 from service.store import keys
-from service.table.replay import first_difference
 from tests.api.test_secrecy import streamed
 from tests.client import Game, frames
 from tests.helpers import contents, run_bots
@@ -144,7 +146,7 @@ def test_a_rematch(api):
 
 
 def test_only_games_that_need_a_kernel_wait_for_it(api, store, monkeypatch):
-    monkeypatch.setattr("workers.turns.warming_up", {"twelve_days"})
+    monkeypatch.setattr("workers.turns.warming_up", {GAMES["twelve_days"].kernel})
     waiting, other = (api.create(players=["human", "human", bot]) for bot in ("greedy", "random"))
     store.redis.delete(store.jobs.queues["bots"].key)
     for game in (waiting, other):
@@ -259,7 +261,7 @@ def test_only_the_moves_of_bots_and_the_clock_count_as_stood_in(api, store, late
     later(5)
     play_turns(store, game.id)
     assert game.play().view()["stand_in_moves"] == [0, 0, 1]
-    assert first_difference(store.log.read(game.id, 0)) is None
+    assert first_difference(*log_of(stored_game(store, game.id))) is None
 
 
 def test_a_game_without_autoplay(api, store, later):

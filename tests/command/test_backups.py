@@ -8,11 +8,11 @@ import subprocess
 
 import pytest
 
+from service import archive
 from service.store import keys
 from tests.command.test_stored import EXPORT, GAMES, ndjson
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, RedisServer, environment, program
-from workers import archive
 
 LINES = EXPORT.read_bytes().splitlines(keepends=True)
 LONGEST = max(GAMES, key=lambda game: len(game["events"]))
@@ -117,7 +117,8 @@ def with_event(seq, **changes):
         (b'{"events":' * 100_000 + b"\n", "nests too deep"),
         (b"{\n", "no exported game"),
         (b"null\n", "no exported game"),
-        (with_event(1, game="chess"), "event 1 is"),
+        (with_event(1, game="chess"), '"chess" is not loaded'),
+        (with_event(1, game=7), "event 1 is"),
         (with_event(1, players=7), "event 1 is"),
         (with_event(1, deal=10**30), "wrong kind"),
         (with_event(3, at=10**30), "event 3 is"),

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from cardfold.cli import main
 from tests.helpers import cardfold, vectors
-from workers.cli import main
 
 TRANSCRIPTS = {
     "war": "--players 3 --option wars_to_win=2",

@@ -52,7 +52,7 @@ def test_importing_twice_changes_nothing(run, store):
 
 
 def test_a_later_export_adds_to_an_earlier_one_and_never_the_reverse(run, monkeypatch):
-    monkeypatch.setattr("workers.archive.BATCH", 10)
+    monkeypatch.setattr("service.archive.BATCH", 10)
     earlier = ndjson(game | {"events": game["events"][:2]} for game in GAMES)
     for lines in (earlier, EXPORT.read_text(), earlier):
         assert run("import", input=lines).exit_code == 0

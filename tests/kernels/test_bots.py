@@ -5,18 +5,15 @@ from functools import partial
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
-from schemas.players import BOTS
-from service.games import RULES
-from service.games.cards import with_seat
-from service.games.rules import Setup
-from service.table.draft import Draft
-from service.table.replay import Replay
-from tests.helpers import at_once, loaded, play_out
-from workers import kernels
-from workers.bots import bot_move, next_bot_move
-from workers.kernels.kernel import Batch
+from cardfold import compiled
+from cardfold.bots import bot_move, next_bot_move
+from cardfold.compiled.kernel import Deals, mask
+from cardfold.engine import MoveEvent, replace, with_seat
+from cardfold.engine.draft import Draft
+from cardfold.games import GAMES
+from cardfold.simulation.chunks import figures_of
+from tests.helpers import DECKS, at_once, loaded, play_out, replay_of
 
 DAYS, CHRISTMAS = "twelve_days", "twelve_days_of_christmas"
 
@@ -25,15 +22,26 @@ each_bot = pytest.mark.parametrize("bot", ["greedy", "search"])
 
 
 def batch_of(body, lineups):
-    seats = len(lineups[0])
-    setup = Setup(body["game"], seats, body["seed"], body["deal"], body["options"], body["layout"])
-    bots = [[BOTS.index(bot) for bot in lineup] for lineup in lineups]
-    return Batch(setup, np.array(bots, np.uint8))
+    game = GAMES[body["game"]]
+    bots = [[game.bots.index(bot) for bot in lineup] for lineup in lineups]
+    return Deals(game.set_up(body, body["deal"]), np.array(bots, np.uint8))
+
+
+def kernel_of(game):
+    return compiled.load(GAMES[game].kernel)
+
+
+def whole_row(game, result):
+    """A result as the kernel gives it, with nothing lost."""
+    sets = {
+        name: list(map(mask, result[name])) for name in ("gifts", "majorities") if name in result
+    }
+    return figures_of(GAMES[game], result) | sets
 
 
 def simulate(body, lineups):
     """A row of figures for each lineup, from the body's deal on."""
-    columns = kernels.load(body["game"]).play(batch_of(body, lineups))
+    columns = kernel_of(body["game"]).play(batch_of(body, lineups))
     return [{name: columns[name][row].tolist() for name in columns} for row in range(len(lineups))]
 
 
@@ -46,7 +54,7 @@ def any_options(chance, game, seats):
 
 def any_layout(chance, game, seats):
     """From one card each to nearly all in one hand, with the least stock or the most."""
-    deck = chance.sample(RULES[game].DECK, len(RULES[game].DECK))
+    deck = chance.sample(DECKS[game], len(DECKS[game]))
     least_stock = seats if game == DAYS else 0
     most = len(deck) - least_stock
     held = chance.choice([seats, most, chance.randint(seats, most)])
@@ -58,14 +66,14 @@ def any_layout(chance, game, seats):
 
 
 def assert_same_games(chance, game, lineups, laid_out):
-    seats, kernel = len(lineups[0]), kernels.load(game)
+    seats = len(lineups[0])
     first = chance.choice([0, chance.randrange(2**52), 2**53 - len(lineups)])
     facts = {"seed": f"equal {chance.random()}", "options": any_options(chance, game, seats)}
     facts["layout"] = any_layout(chance, game, seats) if laid_out else None
     rows = simulate(loaded(game, lineups[0], deal=first, **facts), lineups)
     for deal, (lineup, row) in enumerate(zip(lineups, rows, strict=True), first):
         body = loaded(game, lineup, deal=deal, **facts)
-        assert row == kernel.figures(play_out(body).result), body
+        assert row == whole_row(game, play_out(body).result), body
 
 
 @each_game
@@ -94,14 +102,23 @@ def test_batches_can_run_on_several_threads(game):
 
 def test_decisions_are_counted_exactly():
     body = loaded(CHRISTMAS, ["random"] * 5)
-    events = Replay(body, next_bot_move).events()
-    moves = sum(event["type"] in RULES[CHRISTMAS].MOVES for event in events)
-    assert kernels.load(CHRISTMAS).decisions(batch_of(body, [["random"] * 5])) == moves
+    events = replay_of(body, next_bot_move).events()
+    moves = sum(isinstance(event, MoveEvent) for event in events)
+    assert kernel_of(CHRISTMAS).decisions(batch_of(body, [["random"] * 5])) == moves
+
+
+@each_game
+def test_an_unknown_bot_is_not_played_as_another(game):
+    deals, table = batch_of(loaded(game, 3), [["random"] * 3]), next(turns_of(game, 3))
+    with pytest.raises(ValueError, match="no bot number 9"):
+        kernel_of(game).play(deals._replace(bots=deals.bots + 9))
+    with pytest.raises(ValueError, match="no bot cunning"):
+        bot_move(table, 0, "cunning")
 
 
 def turns_of(game, seats):
     """The table at the start of each turn of a game of greedy bots."""
-    draft = Draft(Replay(loaded(game, ["greedy"] * seats)).table)
+    draft = Draft(replay_of(loaded(game, ["greedy"] * seats)).table)
     draft.deal_if_seated()
     while not draft.table.finished:
         yield draft.table

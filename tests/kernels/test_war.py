@@ -7,37 +7,49 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from schemas.outcomes import OUTCOMES
-from service.games import war
-from service.games.rules import Setup
-from tests.helpers import loaded, vectors
-from workers.kernels import war as kernel
-from workers.kernels.kernel import Batch
+from cardfold.compiled.kernel import Deals
+from cardfold.engine import GameFinished
+from cardfold.engine.values import as_json
+from cardfold.games.war import GAME as WAR
+from cardfold.games.war import deck as war
+from cardfold.games.war import kernel
+from cardfold.games.war.schema import Flip
+from cardfold.games.war.state import State
+from cardfold.simulation.chunks import figures_of
+from tests.helpers import vectors
 
-DEFAULTS = loaded("war", 2)["options"]
 PICKUPS = ("shuffled", "seat_order", "winner_first", "winner_last")
 
 
 def setup_of(players=2, seed="kernel", deal=0, options=None, layout=None, game="war"):
-    return Setup(game, players, str(seed), deal, DEFAULTS | (options or {}), layout)
+    body = {
+        "players": [None] * players,
+        "seed": str(seed),
+        "options": options or {},
+        "layout": layout,
+    }
+    return WAR.set_up(body, deal)
 
 
 def play(setup, games):
-    return kernel.play(Batch(setup, np.zeros((games, setup.seats), np.uint8)))
+    return kernel.play(Deals(setup, np.zeros((games, setup.seats), np.uint8)))
 
 
 def row(columns, game):
     return {name: column[game].tolist() for name, column in columns.items()}
 
 
+def figures(result):
+    return as_json(figures_of(WAR, result))
+
+
 def play_plainly(setup):
-    state = war.evolve(war.State(), war.deal(setup))
+    state = WAR.evolve(State(), WAR.deal(setup))
     while True:
-        event = war.follow_up(setup, state)
-        event = event or war.decide(state, war.to_move(state)[0], {"type": "flip"})
-        if event["type"] == "game_finished":
-            return event["result"]
-        state = war.evolve(state, event)
+        event = WAR.follow_up(setup, state) or WAR.decide(state, WAR.to_move(state)[0], Flip())
+        if isinstance(event, GameFinished):
+            return event.result
+        state = WAR.evolve(state, event)
 
 
 def any_layout(chance, players):
@@ -66,7 +78,7 @@ def any_setup(chance, players, pickup):
 
 def test_known_games():
     for vector in vectors("war"):
-        assert row(play(setup_of(**vector["game"]), 1), 0) == kernel.figures(vector["result"])
+        assert row(play(setup_of(**vector["game"]), 1), 0) == figures(vector["result"])
 
 
 @pytest.mark.parametrize("vector", vectors("war_batches"))
@@ -76,7 +88,7 @@ def test_known_batches(vector):
     setup = setup_of(**request)
     columns = play(setup, games)
 
-    outcomes = {name: (columns["outcome"] == code).sum() for code, name in enumerate(OUTCOMES)}
+    outcomes = {name: (columns["outcome"] == code).sum() for code, name in enumerate(WAR.outcomes)}
     assert outcomes == vector["outcomes"]
     assert [(columns["winners"] >> seat & 1).sum() for seat in range(setup.seats)] == vector["wins"]
     assert columns["rounds"].sum() == vector["total_rounds"]
@@ -92,7 +104,7 @@ def test_the_kernel_agrees_with_the_plain_rules(players, pickup):
         columns = play(setup, games)
         for game in {chance.randrange(games), games - 1}:
             alone = replace(setup, deal=setup.deal + game)
-            assert row(columns, game) == kernel.figures(play_plainly(alone)), alone
+            assert row(columns, game) == figures(play_plainly(alone)), alone
 
 
 @pytest.mark.parametrize("pickup", PICKUPS)
@@ -105,7 +117,7 @@ def test_long_games_with_the_most_cards(players, pickup):
     game = int(np.abs(columns["rounds"] - 3000).argmin())  # long, but quick by the plain rules
 
     assert columns["rounds"][game] > 1000
-    assert row(columns, game) == kernel.figures(play_plainly(replace(setup, deal=game)))
+    assert row(columns, game) == figures(play_plainly(replace(setup, deal=game)))
 
 
 @pytest.mark.parametrize("pickup", PICKUPS)

@@ -1,24 +1,25 @@
-"""What every game must hold to, under any options, players and layout."""
+"""Beyond the conformance suite: layouts, every move there is, no card lost, and the store."""
 
-import json
 from collections import Counter
 from itertools import chain, combinations_with_replacement
 from random import Random
 
 import pytest
 
-from schemas.games import GAMES
-from schemas.problems import Problem
+from cardfold.conformance.samples import any_request
+from cardfold.engine import IllegalMove
+from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.events import Seat
+from cardfold.engine.replay import first_difference
+from cardfold.engine.table import begin, evolve
+from cardfold.engine.values import as_json
+from cardfold.engine.views import show_record
+from cardfold.games import GAMES
 from service import commands
-from service.api.openapi import json_schema
-from service.games import RULES
-from service.store import keys
+from service.settings import Settings
+from service.store import Store, keys
 from service.store.log import NO_RECEIPT
-from service.table.draft import Draft, game_created
-from service.table.replay import Replay, first_difference
-from service.table.state import Seat, fold
-from service.table.views import show_record
-from tests.helpers import loaded
+from tests.helpers import DECKS, loaded, replay_of
 
 CASES = [(game, seats, n) for game in GAMES for seats in GAMES[game].seats for n in range(8)]
 COMBINATIONS = {
@@ -37,19 +38,9 @@ EVERY_MOVE = {
 }
 
 
-def any_value(option, rng):
-    option = rng.choice(option.get("anyOf", [option]))
-    if "maximum" in option:
-        return rng.choice([option.get("default"), rng.randint(option["minimum"], 12)])
-    return rng.choice(option.get("enum", [True, False]))
-
-
 def any_body(game, seats, rng):
-    known = json_schema(GAMES[game].options)["properties"]
-    options = {name: any_value(option, rng) for name, option in known.items()}
-    if "max_rounds" in options:
-        options["max_rounds"] = rng.choice([5, 120])
-    deck = rng.sample(RULES[game].DECK, 7 * seats)
+    options = any_request(GAMES[game], seats, rng)["options"]
+    deck = rng.sample(DECKS[game], 7 * seats)
     hands = [deck[seat : 5 * seats : seats][: rng.randint(1, 5)] for seat in range(seats)]
     extra = {"shuffle": True} if game == "war" else {"stock": deck[5 * seats :]}
     layout = rng.choice([None, None, {"hands": hands}, {"hands": hands} | extra])
@@ -72,19 +63,20 @@ def all_cards(game, state):
 
 def accepted(table, seat, move):
     try:
-        Draft(table).move(seat, move)
-    except Problem:
+        Draft(table).sent_move(seat, move)
+    except IllegalMove:
         return False
     return True
 
 
 @pytest.mark.parametrize(("game", "seats", "n"), CASES)
 def test_random_play(store, game, seats, n):
+    other = Store(Settings(store.url))
     rng = Random(f"{game} {seats} {n}")
-    created = game_created(any_body(game, seats, rng), [Seat("human")] * seats)
+    created = game_created(GAMES[game], any_body(game, seats, rng), [Seat("human")] * seats)
     stored = commands.create(store, "a" * 32, created, NO_RECEIPT)
     cards = all_cards(game, stored.table.state)
-    assert created["layout"] or cards >= Counter(RULES[game].DECK)
+    assert created.layout or cards >= Counter(DECKS[game])
 
     for _ in range(3_000):
         if (table := stored.table).finished:
@@ -92,21 +84,24 @@ def test_random_play(store, game, seats, n):
         mover = rng.choice(table.to_move)
         for seat in {mover, rng.randrange(seats)}:
             allowed = [move for move in EVERY_MOVE[game] if accepted(table, seat, move)]
-            assert sorted(allowed, key=str) == sorted(table.legal_moves(seat), key=str)
+            assert sorted(allowed, key=str) == sorted(as_json(table.legal_moves(seat)), key=str)
         move = rng.choice(table.legal_moves(mover))
         stored = commands.act(store, stored, lambda draft, turn=(mover, move): draft.move(*turn))
+        if rng.random() < 0.5:  # another process, which is some moves behind
+            assert other.log.load(stored.id) == stored
         assert store.log.load(stored.id) == stored
 
     table = stored.table
     assert table.finished
-    log, folded = list(store.log.events(stored.id, table.seq)), None
-    for event in log:
-        folded = fold([event], folded)
-        assert folded.seq == 1 or all_cards(game, folded.state) == cards
+    log = list(store.log.events(table.game, stored.id, table.seq))
+    folded = begin(table.game, log[0])
+    for event in log[1:]:
+        folded = evolve(folded, event)
+        assert all_cards(game, folded.state) == cards
     assert folded == table
     store.redis.delete(keys.game(stored.id, "snapshot"))
     assert store.log.load(stored.id).table == table
-    assert first_difference(log) is None
+    assert first_difference(table.game, log) is None
 
-    replay = Replay(loaded(**json.loads(json.dumps(show_record(table, log)))))
-    assert list(replay.events())[-1]["result"] == table.result
+    replay = replay_of(loaded(**as_json(show_record(table, log))))
+    assert list(replay.events())[-1].result == table.result

@@ -2,16 +2,18 @@
 
 import pytest
 
-from schemas.problems import Problem
-from service.games import war
-from service.table.replay import Replay
-from service.table.state import fold
-from tests.helpers import loaded, play_out
+from cardfold.bots import next_bot_move
+from cardfold.engine.errors import Problem
+from cardfold.engine.table import fold_log
+from cardfold.engine.values import as_json, encode
+from cardfold.games.twelve_days import rules as twelve_days
+from cardfold.games.war import rules as war
+from tests.helpers import loaded, play_out, replay_of
 
 
 def events_of(game, hands, moves=None, **options):
     body = loaded(game, len(hands), layout={"hands": hands}, moves=moves, options=options)
-    return list(Replay(body).events())
+    return as_json(list(replay_of(body).events()))
 
 
 def first(events, kind):
@@ -40,11 +42,21 @@ def test_a_war_that_never_ends_is_proved_endless():
 
 
 def test_a_later_fix_to_a_rule_changes_no_stored_game(monkeypatch):
-    replay = Replay(loaded("war", 2))
+    replay = replay_of(loaded("war", 2))
     log = list(replay.events())
     monkeypatch.setattr(war, "RANK", {card: -rank for card, rank in war.RANK.items()})
     assert play_out(loaded("war", 2)).result != replay.table.result
-    assert fold(log) == replay.table
+    assert fold_log(replay.table.game, log) == replay.table
+
+
+@pytest.mark.parametrize(("then", "now"), [(12, 10), (12, 14), (10, 12)])
+def test_another_number_of_days_changes_no_stored_game(monkeypatch, then, now):
+    monkeypatch.setattr(twelve_days, "DAYS", then)
+    replay = replay_of(loaded("twelve_days", ["random"] * 3), next_bot_move)
+    game, stored = replay.table.game, list(map(encode, replay.events()))
+    monkeypatch.setattr(twelve_days, "DAYS", now)
+    assert play_out(loaded("twelve_days", ["random"] * 3)).result["rounds"] == now
+    assert fold_log(game, map(game.decode_event, stored)) == replay.table
 
 
 def test_equal_bids_cancel_and_the_gift_carries_over():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from service.games.chance import Generator
-from service.table.replay import Replay
-from tests.helpers import loaded, play_out, vectors
+from cardfold.engine.chance import Generator
+from cardfold.engine.values import as_json
+from tests.helpers import loaded, play_out, replay_of, vectors
 
 
 @pytest.mark.parametrize("case", vectors("chance"))
@@ -27,9 +27,9 @@ def test_games_with_choices(case):
     def next_move(table):
         move = next(moves)
         counts.append(len(table.legal_moves(move["seat"])))
-        return move["seat"], move
+        return move["seat"], table.game.move_from(move)
 
-    replay = Replay(loaded(**{"seed": None} | case["game"]), next_move)
-    assert list(replay.events())[1]["hands"] == case["dealt"]
+    replay = replay_of(loaded(**{"seed": None} | case["game"]), next_move)
+    assert as_json(list(replay.events())[1])["hands"] == case["dealt"]
     assert counts == case["legal_counts"]
     assert replay.table.result == case["result"]

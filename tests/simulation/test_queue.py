@@ -3,9 +3,9 @@
 import pytest
 
 from service.clock import now
-from service.simulation.run import ATTEMPTS, LEASE_MS
+from service.runs import ATTEMPTS, LEASE_MS
 from tests.simulation.test_summary import summary_of
-from workers.simulation import queued
+from workers import simulations as queued
 
 WAR = {"game": "war", "players": 2, "seed": "queue", "games": 3_000}
 

@@ -9,21 +9,21 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from schemas.base import read
-from schemas.requests import SimulationRequest
-from service.simulation.statistics import describe, wilson
-from service.simulation.summary import seating, summarise
-from service.simulation.tally import Tally
+from cardfold.input.base import read
+from cardfold.input.requests import SimulationRequest
+from cardfold.simulation.chunks import play
+from cardfold.simulation.counting import spread_of, tally_of
+from cardfold.simulation.statistics import describe, wilson
+from cardfold.simulation.summary import seating, summarise
+from cardfold.simulation.tally import Tally
 from tests.helpers import loaded, play_out, vectors
-from workers.simulation.chunks import play
-from workers.simulation.counting import spread_of, tally_of
 
 
 def summary_of(body, cuts=()):
     request = read(SimulationRequest().load, body)
     edges = [request["first_deal"] + cut for cut in (0, *cuts, request["games"])]
     chunks = [play(request, low, high - low) for low, high in pairwise(edges)]
-    tallies = (tally_of(request["game"], chunk) for chunk in reversed(chunks))
+    tallies = (tally_of(chunk) for chunk in reversed(chunks))
     return summarise(request, reduce(Tally.add, tallies))
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardfold.games import GAMES
 from service.store import keys
 from service.store.damage import Damaged
 from tests.helpers import contents
@@ -57,7 +58,7 @@ def test_a_missing_event_is_never_passed_over(api, store, seq):
     for route in ("", "/events", "/stream", "/replay?at=4"):
         assert f"event {seq} is missing" in game.get(route).refused(500, "damaged")["detail"]
     with pytest.raises(Damaged, match=f"event {seq} is missing"):
-        list(store.log.events(game.id, 5))
+        list(store.log.events(GAMES[game.created["game"]], game.id, 5))
 
 
 def test_a_snapshot_does_not_hide_an_unreadable_event_from_those_who_read_it(api, store):

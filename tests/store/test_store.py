@@ -5,15 +5,19 @@ from threading import Thread
 
 import pytest
 
-from schemas.problems import Problem
+from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.errors import Problem
+from cardfold.engine.events import Seat
+from cardfold.engine.replay import only_move
+from cardfold.games.war import GAME as WAR
+from cardfold.games.war.schema import Flip
+from schemas.problems import status_of
 from service import commands
 from service.clock import now
 from service.settings import Settings
-from service.store import Store, keys
+from service.store import Store, keys, snapshots
 from service.store.indexes import RETRY_MS
 from service.store.log import NO_RECEIPT, Receipt, Repeated, StreamMoved
-from service.table.draft import Draft, game_created
-from service.table.state import Seat
 from tests.helpers import at_once, loaded
 from tests.servers import until
 from workers import jobs
@@ -22,13 +26,13 @@ from workers.turns import play_turns
 
 pytestmark = pytest.mark.parametrize("redis_url", ["fake_redis", "real_redis"], indirect=True)
 ID = "7" * 32
-FLIP = {"type": "flip"}
+FLIP = Flip()
 
 
 def create(store, kinds=("human", "human"), game_id=ID, receipt=NO_RECEIPT, **facts):
     body = loaded("war", len(kinds), deal=2**53 - 1)
     return commands.create(
-        store, game_id, game_created(body, list(map(Seat, kinds)), **facts), receipt
+        store, game_id, game_created(WAR, body, list(map(Seat, kinds)), **facts), receipt
     )
 
 
@@ -40,8 +44,8 @@ def flip(store, game, seat, previous=None):
 
 def test_events_come_back_as_they_went_in(store):
     game = create(store)
-    created, dealt = store.log.read(ID, 0)
-    assert (created["deal"], created["opening"], dealt["set_aside"]) == (2**53 - 1, [], [])
+    created, dealt = store.log.read(WAR, ID, 0)
+    assert (created.deal, created.opening, dealt.set_aside) == (2**53 - 1, (), ())
     assert store.log.load(ID) == game
     entries = store.redis.xrange(keys.game(ID, "events"))
     assert [(seq, fields[b"format"]) for seq, fields in entries] == [(b"0-1", b"1"), (b"0-2", b"1")]
@@ -84,23 +88,45 @@ def test_a_receipt_lets_one_write_through(store):
     assert 0 < store.redis.ttl(receipt.key) <= 60
 
 
-@pytest.mark.parametrize("fault", ["missing", "stale", "other code", "damaged"])
+@pytest.mark.parametrize("fault", ["missing", "other code", "damaged", "lost history", "garbage"])
 def test_a_snapshot_is_only_a_shortcut(store, fault):
     game, key = create(store), keys.game(ID, "snapshot")
-    stale = store.redis.get(key)
-    flip(store, game, 0)
-    right, fresh = store.log.load(ID), store.redis.get(key)
+    sound = store.redis.get(key)
+    append = flip(store, game, 0)
+    right = store.log.load(ID)
     store.redis.delete(key)
-    if wrong := {"stale": stale, "other code": b"x" + fresh[1:], "damaged": fresh[:-9]}.get(fault):
-        store.redis.set(key, wrong)
-    assert store.log.load(ID) == right
-    assert store.redis.get(key) == fresh
+    faulty = {
+        "other code": b"x" + sound[1:],
+        "damaged": sound[:-9],
+        "lost history": sound.replace(game.append, b"0" * 12),
+        "garbage": b"?",
+    }
+    if fault in faulty:
+        store.redis.set(key, faulty[fault])
+    assert Store(Settings(store.url)).log.load(ID) == right
+    assert store.redis.get(key) == snapshots.marked(right.table, append)
 
 
-def test_loading_reads_no_events(store, monkeypatch):
-    flip(store, create(store), 0)
-    monkeypatch.delattr(type(store.log), "read")
-    assert store.log.load(ID).table.to_move == [1]
+def test_few_moves_write_a_snapshot_and_no_load_reads_far(store, monkeypatch):
+    game, kept, other = create(store), set(), Store(Settings(store.url))
+    monkeypatch.delattr(type(store.log.entries), "read")
+    while game.table.seq < 4 * snapshots.EVERY:
+        game = commands.act(store, game, lambda draft: draft.move(*only_move(draft.table)))
+        kept.add(store.redis.get(keys.game(ID, "snapshot")))
+        other.log._recent.clear()
+        assert other.log.load(ID) == game
+    assert len(kept) == 5
+
+
+def test_a_table_in_memory_is_dropped_with_the_history_that_it_came_from(store):
+    game, stream = create(store), keys.game(ID, "events")
+    before = store.redis.xrange(stream)
+    flip(store, game, 0)
+    store.redis.delete(stream)  # as when a replica that lagged takes over
+    for entry, fields in before:
+        store.redis.xadd(stream, fields, id=entry)
+    flip(Store(Settings(store.url)), game, 1)
+    assert store.log.load(ID).table.to_move == [0]
 
 
 def test_an_event_of_a_newer_format_is_not_read(store):
@@ -108,7 +134,7 @@ def test_an_event_of_a_newer_format_is_not_read(store):
     store.redis.xadd(keys.game(ID, "events"), {"format": 99, "packed": "?"}, id="0-3")
     with pytest.raises(Problem, match="format 99") as refusal:
         store.log.load(ID)
-    assert refusal.value.status == 503
+    assert status_of(refusal.value) == 503
 
 
 def test_all_keys_of_a_script_share_a_tag(store, monkeypatch):
@@ -170,7 +196,7 @@ def test_many_at_once_share_few_connections_and_each_gets_its_own_reply(redis_ur
     games = [create(store, game_id=f"{n:032x}") for n in range(40)]
 
     def read(game):
-        return store.log.load(game.id), len(store.log.read(game.id, 0))
+        return store.log.load(game.id), len(store.log.read(WAR, game.id, 0))
 
     assert at_once([partial(read, game) for game in games]) == [(game, 2) for game in games]
 

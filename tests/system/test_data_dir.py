@@ -13,14 +13,14 @@ import psutil
 import pytest
 from redis import Redis
 
-from schemas.problems import Unusable
+from cardfold.engine.errors import Unusable
+from service.launch import memory
+from service.launch.private_redis import private_redis
 from service.settings import from_environment
 from tests.client import Api
 from tests.command.test_stored import EXPORT
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, Process, environment, program, serving, until
-from workers.launch import memory
-from workers.launch.private_redis import private_redis
 
 WEB_ONLY = ("--web-workers", 1, "--bot-workers", 0, "--simulation-workers", 0)
 WAR = {"game": "war", "players": 2}

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from redis import Redis
 
-from schemas.problems import Unusable
+from cardfold.engine.errors import Unusable
 from service.settings import Settings
 from service.store import Store
 from service.store.connection import connect

@@ -10,7 +10,7 @@ from service.store import keys
 from tests.client import Api, Game
 from tests.helpers import contents
 from tests.servers import RedisServer, Web, until, worker
-from workers.simulation import queued
+from workers import simulations as queued
 from workers.sweeps import queue_background_play
 from workers.turns import play_turns
 
@@ -155,12 +155,12 @@ def test_a_client_gets_a_quarter_of_the_places_and_loopback_all(api_with):
 
 
 def test_simulation_time_is_shared_by_client(api_with, store, monkeypatch, compiled):
-    monkeypatch.setattr("service.simulation.run.CHUNK_SECONDS", 0.03)
+    monkeypatch.setattr("cardfold.simulation.pace.CHUNK_SECONDS", 0.03)
     api = api_with(trusted_proxies=1)
     ids = [api.post("/v1/simulations", HUGE, headers=c).ok["id"] for c in [ANN] * 7 + [BO]]
     for simulation_id in ids:  # past their youth
         store.simulations.change(simulation_id, lambda run: setattr(run, "seconds", 1))
-    queued.kernels.load("war")
+    queued.warm_up(queued.GAMES["war"])
     for _ in range(60):
         queued.play_chunk(store)
     seconds = [store.simulations.load(simulation_id).run.seconds - 1 for simulation_id in ids]

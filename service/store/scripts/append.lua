@@ -25,7 +25,7 @@ for i = FIRST_EVENT, #ARGV do
   local id = string.format('0-%d', seq + i - FIRST_EVENT + 1)
   redis.call('XADD', events, id, 'format', format, 'append', append, 'event', ARGV[i])
 end
-redis.call('SET', snapshot_key, snapshot)
+if snapshot ~= '' then redis.call('SET', snapshot_key, snapshot) end
 
 if receipt ~= '' then
   redis.call('SET', receipt_key, receipt)

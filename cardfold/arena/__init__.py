@@ -1,0 +1,1 @@
+"""Users' own bots, and the games that they play on this machine."""

@@ -1,0 +1,59 @@
+"""The `cardfold` command. Each subcommand lives beside what it runs, and is found by its name."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from cardfold import __version__
+from cardfold.engine.errors import Problem, Unusable
+
+COMMANDS = {
+    "serve": "service.cli.running:serve",
+    "web": "service.cli.running:web",
+    "worker": "workers.cli:worker",
+    "replay": "cardfold.cli.replay:replay",
+    "simulate": "cardfold.cli.simulate:simulate",
+    "check": "cardfold.cli.check:check",
+    "compile": "cardfold.cli.compile:compile_kernels",
+    "verify": "service.cli.stored:verify",
+    "export": "service.cli.stored:export",
+    "import": "service.cli.stored:import_",
+    "simulations": "service.cli.stored:simulations",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (Problem, Unusable) as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly on this, as `| head` expects
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}") from None
+
+
+@click.group(
+    "cardfold",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(__version__, prog_name="cardfold")
+def main() -> None:
+    """Card games as event logs: serve them, replay them, simulate them by the million.
+
+    \b
+    Examples:
+      cardfold serve
+      cardfold replay war --players 2 --seed 42
+      cardfold simulate war --players 2 --games 1000000
+    """

@@ -1,0 +1,29 @@
+"""`cardfold check`."""
+
+import sys
+
+import click
+
+
+@click.command()
+@click.argument("source", metavar="FILE|MODULE|GAME")
+@click.option("--games", type=click.IntRange(min=1), default=40, help="How many to play.")
+@click.option("--seed", default="check", help="Another seed tries other games.")
+def check(source: str, games: int, seed: str) -> None:
+    """Test a game of your own, as the built-in games are tested.
+
+    \b
+    Example:
+      cardfold check examples/goofspiel.py
+    """
+    from cardfold import own_games
+    from cardfold.conformance import findings
+    from cardfold.games import find
+
+    own_games.load_listed()
+    game, failed = find(source) or own_games.load(source), False
+    for claim, fault in findings(game, games, seed):
+        click.echo(f"FAILED  {claim}\n{fault}\n" if fault else f"ok      {claim}")
+        failed |= bool(fault)
+    click.echo(f"{game.name} does not conform." if failed else f"{game.name} conforms.")
+    sys.exit(failed)

@@ -1,0 +1,124 @@
+"""Users' files: read however their editor saved them, and never left half written."""
+
+import codecs
+import io
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple, cast
+
+import click
+
+from cardfold.engine.errors import Problem, Unusable
+from cardfold.input.fields import SURROGATE
+
+GAP = re.compile(r"[\s,:]*")
+COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"BZh")
+
+codecs.register_error("cardfold.mark", lambda error: ("\udcff", cast(Any, error).end))
+
+
+def marked_lines(name: str) -> Iterator[str]:
+    """Of a file, or with `-` standard input, in UTF-8, -16 or -32, with any line ends.
+
+    Bytes that are not text are marked, for `require_text` to find.
+    """
+    with click.open_file(name, "rb") as raw:
+        buffered = io.BufferedReader(raw)  # type: ignore[type-var]
+        if (start := buffered.peek(4)[:4]).startswith(COMPRESSED):
+            raise Unusable(f"{name}: this file is compressed. Unpack it first.")
+        yield from io.TextIOWrapper(buffered, json.detect_encoding(start), "cardfold.mark")
+
+
+def require_text(text: str, where: str = "") -> str:
+    if SURROGATE.search(text):
+        raise Unusable(f"{where}this is not UTF-8. Save the file as UTF-8.")
+    return text
+
+
+def read_lines(name: str) -> Iterator[str]:
+    for number, line in enumerate(marked_lines(name), 1):
+        yield require_text(line, f"{name}, line {number}: ")
+
+
+@contextmanager
+def replacing(name: str) -> Iterator[IO[bytes]]:
+    """Write a file that only its owner can read. An older one stays until the new one is whole."""
+    path = Path(name).resolve()
+    if name == "-" or (Path(name).exists() and not path.is_file()):
+        with click.open_file(name, "wb") as stream:
+            yield stream
+        return
+    if not os.access(path.parent, os.W_OK):
+        raise Unusable(f"{name}: its folder does not exist, or cannot be written to.")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+        with (draft := Path(folder, "draft")).open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.chmod(0o600)
+        draft.replace(path)
+    _sync(path.parent)
+
+
+def _sync(folder: Path) -> None:
+    """Or a power cut could undo a rename in it. Some file systems cannot."""
+    with suppress(OSError), ExitStack() as stack:
+        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        os.fsync(descriptor)
+
+
+class JsonFile(NamedTuple):
+    name: str
+    text: str
+    value: Any
+
+    def blame(self, problem: Problem, under: str = "") -> Unusable | Problem:
+        """The problem with the line of its first faulty field, if that is in this file."""
+        path = next(iter(problem.extra.get("errors", ())), "")
+        if not path.startswith(under):
+            return problem
+        start = _find(self.text, path.removeprefix(under).strip(".").split("."))
+        line = self.text.count("\n", 0, start) + 1
+        return Unusable(f"{self.name}, line {line}: {problem.detail}")
+
+
+def read_json(name: str) -> JsonFile:
+    return parse_json(name, "".join(read_lines(name)))
+
+
+def parse_json(name: str, text: str) -> JsonFile:
+    try:
+        return JsonFile(name, text, json.loads(text))
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at") if text.strip() else "The file is empty"
+        raise Unusable(f"{name}, line {error.lineno}, column {error.colno}: {cause}.") from None
+    except (RecursionError, ValueError):
+        raise Unusable(f"{name}: this JSON nests too deep, or has a huge number.") from None
+
+
+def _find(text: str, path: list[str]) -> int:
+    """Where in valid JSON the value at a path begins, or the nearest that encloses it."""
+    start = len(text) - len(text.lstrip())
+    for step in path:
+        start = dict(_members(text, start)).get(step, start)
+    return start
+
+
+def _members(text: str, start: int) -> Iterator[tuple[str, int]]:
+    def skip(position: int) -> int:
+        gap = GAP.match(text, position)
+        return gap.end() if gap else position
+
+    parse, position, index = json.JSONDecoder().raw_decode, skip(start + 1), 0
+    while text[start] in "[{" and text[position] not in "]}":
+        name = str(index)
+        if text[start] == "{":
+            name, end = parse(text, position)
+            position = skip(end)
+        yield name, position
+        position, index = skip(parse(text, position)[1]), index + 1

@@ -1,0 +1,52 @@
+"""What the kernels share. A kernel is a game's rules again, and its bots, compiled for speed.
+
+This module and `cache` only find and load them, and so import neither numba nor numpy.
+"""
+
+import functools
+import importlib
+import os
+import subprocess
+import sys
+from typing import TYPE_CHECKING, cast
+
+from filelock import FileLock
+
+from cardfold.compiled.cache import DONE, SETTING, folder_of
+from cardfold.engine.errors import Unusable
+from cardfold.sources import PACKAGE
+
+if TYPE_CHECKING:
+    from cardfold.compiled.kernel import Kernel
+
+SEATING = f"{__name__}.seating"  # compiled like a kernel, and used beside each
+
+
+def is_compiled(module: str) -> bool:
+    return (folder_of(module) / DONE).exists()
+
+
+def compile_once(module: str) -> None:
+    """In a process of its own, as the compiler never gives back the memory that it takes."""
+    if is_compiled(module):
+        return
+    folder = folder_of(module)
+    with FileLock(folder / "lock"):
+        if is_compiled(module):
+            return
+        command = [sys.executable, "-c", f"import {module} as kernel; kernel.warm_up()"]
+        same_cache = os.environ | {SETTING: str(folder.parent)}
+        ended = subprocess.run(
+            command, cwd=PACKAGE.parent, env=same_cache, capture_output=True, text=True, umask=0o022
+        )
+        if ended.returncode:
+            raise Unusable(f"Could not compile {module}. {ended.stderr[-1000:]}")
+        (folder / DONE).touch()
+
+
+@functools.cache
+def load(module: str) -> "Kernel":
+    compile_once(module)
+    kernel = cast("Kernel", importlib.import_module(module))
+    kernel.warm_up()
+    return kernel

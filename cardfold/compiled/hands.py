@@ -1,0 +1,110 @@
+"""A hand of the values 0 to 12 as one integer: four bits for each value hold its count.
+
+So hands, and parts of hands, add and subtract as numbers do. A hand with at most one card of
+each value is called `values`, and `&`, `|` and `~` treat those as sets.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numba
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from cardfold.compiled.chance import Array
+from cardfold.compiled.jit import inner
+
+VALUES = 13
+ONE_OF_EACH = 0x1_1111_1111_1111
+
+
+def pack(cards: Iterable[int]) -> int:
+    return sum(1 << 4 * card for card in cards)
+
+
+def unpack(hand: int) -> list[int]:
+    return [value for value in range(VALUES) for _ in range(hand >> 4 * value & 15)]
+
+
+@inner
+def one(value: int) -> int:
+    return 1 << 4 * value
+
+
+@inner
+def count(hand: int, value: int) -> int:
+    return hand >> 4 * value & 15
+
+
+@inner
+def size(hand: int) -> int:
+    pairs = (hand & 0x0F_0F0F_0F0F_0F0F) + (hand >> 4 & 0x0F_0F0F_0F0F_0F0F)
+    return _times(pairs, 0x01_0101_0101_0101) >> 48 & 255
+
+
+@inner
+def _times(a: int, b: int) -> int:
+    """The low 64 bits of a product. Times a 1 in each field, fields become running totals."""
+    return int(np.int64(np.uint64(a) * np.uint64(b)))
+
+
+def _count_bits(_: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, words: builder.ctpop(*words)
+
+
+_bit_count = numba.extending.intrinsic(_count_bits)
+
+
+@inner
+def how_many(values: int) -> int:
+    """Their `size`, in one instruction."""
+    return int(_bit_count(values))
+
+
+@inner
+def total(values: int) -> int:
+    """Their sum. A value v is missing from v of the running totals."""
+    return VALUES * how_many(values) - size(_times(values, ONE_OF_EACH) & 15 * ONE_OF_EACH)
+
+
+@inner
+def distinct(hand: int) -> int:
+    """One card of each value in the hand."""
+    hand |= hand >> 2
+    return (hand | hand >> 1) & ONE_OF_EACH
+
+
+@inner
+def repeated(hand: int) -> int:
+    """The values that the hand has more than once."""
+    return distinct(hand & 14 * ONE_OF_EACH)
+
+
+@inner
+def lowest(hand: int) -> int:
+    """13 for an empty hand."""
+    return int(trailing_zeros(hand | 1 << 4 * VALUES)) >> 2
+
+
+@inner
+def up_to(hand: int, value: int) -> int:
+    return hand & one(value + 1) - 1
+
+
+@inner
+def nth_value(hand: int, position: int) -> int:
+    """Among the hand's distinct values, from low to high and counting from 0."""
+    running_totals = _times(distinct(hand), ONE_OF_EACH)
+    return lowest(~distinct(running_totals ^ (position + 1) * ONE_OF_EACH) & ONE_OF_EACH)
+
+
+@inner
+def lay_out(hand: int, cards: Array) -> int:
+    """Write the hand at the start of `cards`, from low to high, and return its size."""
+    laid = 0
+    while hand:
+        value = lowest(hand)
+        cards[laid] = value
+        hand -= one(value)
+        laid += 1
+    return laid

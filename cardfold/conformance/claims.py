@@ -1,0 +1,165 @@
+"""Each function is one claim about a game, and raises unless it holds for a sample."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from cardfold.bots import bot_move
+from cardfold.conformance.samples import Broken, Sample, any_value
+from cardfold.engine import Game, IllegalMove, Json, Move, MoveEvent, limits
+from cardfold.engine.errors import InvalidInput
+from cardfold.engine.replay import Replay, first_difference
+from cardfold.engine.shapes import Shape, returned_by
+from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
+from cardfold.engine.table import Table, begin, evolve, fold_log
+from cardfold.engine.transcript import transcript
+from cardfold.engine.values import as_json, encode
+from cardfold.engine.views import show_record
+from cardfold.input.base import instance, read
+from cardfold.input.moves import load_move
+from cardfold.input.requests import ReplayRequest
+from cardfold.simulation import chunks, plain
+
+POSITIONS = 60  # of a game, for the claims that cost much at each
+GUESSES = 60  # moves of each type, tried beside those that were legal at some time
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise Broken(fault)
+
+
+def _some_turns(sample: Sample, most: int = POSITIONS) -> Iterator[tuple[Table, int]]:
+    tables = sample.tables[:-1]
+    for table in sample.chance.sample(tables, min(most, len(tables))):
+        yield table, sample.chance.choice(table.to_move)
+
+
+def _as_sent(game: Game, move: object) -> Move:
+    sent: Move = game.move_from(read(partial(load_move, game), move))
+    return sent
+
+
+def listed_moves_are_accepted(sample: Sample) -> None:
+    """Listed moves are accepted."""
+    game = sample.game
+    for table, seat in _some_turns(sample):
+        moves = table.legal_moves(seat)
+        _require(len(set(moves)) == len(moves), f"A move is listed twice: {moves}.")
+        _require(game.choices or len(moves) == 1, f"`choices` is false, but there are {moves}.")
+        for move in moves:
+            _require(_as_sent(game, as_json(move)) == move, f"{move} changes when it is sent.")
+            event = game.decide(table.state, seat, move)
+            records = isinstance(event, MoveEvent) and (event.seat, event.move()) == (seat, move)
+            _require(records, f"{event} must be a MoveEvent that records seat {seat}'s {move}.")
+
+
+def other_moves_are_refused(sample: Sample) -> None:
+    """Other moves are refused."""
+    game = sample.game
+    others = {move for table, seat in _some_turns(sample) for move in table.legal_moves(seat)}
+    for name, kind in [*game.move_types.items()] * GUESSES:
+        with suppress(InvalidInput):
+            others.add(_as_sent(game, {"type": name} | any_value(Shape(kind), sample.chance)))
+    for table, seat in _some_turns(sample):
+        for move in sorted(others - set(table.legal_moves(seat)), key=repr):
+            with suppress(IllegalMove):
+                game.decide(table.state, seat, move)
+                raise Broken(f"`decide` takes {move} of seat {seat}, unlisted in {table.state}.")
+
+
+def the_fold_is_the_state(sample: Sample) -> None:
+    """The fold of the stored events is the state."""
+    game = sample.game
+    stored = [game.decode_event(encode(event)) for event in sample.events]
+    for event, read_back in zip(sample.events, stored, strict=True):
+        _require(event == read_back, f"{event} is read back as {read_back}.")
+    _require(fold_log(game, stored) == sample.tables[-1], "`evolve` gives another state each time.")
+    for table, state in zip(sample.tables, sample.states, strict=True):
+        _require(as_json(table.state) == state, f"{state} was changed in place.")
+        kept = decode_snapshot(game, encode_snapshot(table))
+        _require(kept == table, f"{table.state} is read back as {kept.state}.")
+
+
+def records_replay(sample: Sample) -> None:
+    """Records replay."""
+    game = sample.game
+    _require(not (difference := first_difference(game, sample.events)), f"Its {difference}")
+    record = as_json(show_record(sample.tables[-1], sample.events))
+    moves = len(record["moves"] or ())
+    _require(moves <= limits.MOVES, f"A record holds {limits.MOVES:,} moves, but this has {moves}.")
+    replay = Replay(game, read(instance(ReplayRequest).load, record))
+    _require(all(isinstance(line, str) for line in transcript(replay)), "`narrate` gives no text.")
+    _require(replay.table.result == record["result"], f"It replays as {replay.table.result}.")
+
+
+def views_fit_their_schemas(sample: Sample) -> None:
+    """Views, events and results fit their schemas."""
+    game, table = sample.game, begin(sample.game, sample.tables[0].created)
+    view, secrets = returned_by(game.show), returned_by(game.show_secrets)
+    _require_fit(game.show(table.state, None), view)
+    for event in sample.events[1:]:
+        table = evolve(table, event)
+        _require_fit(game.show_secrets(table.state), secrets)
+        for seat in (None, *range(table.setup.seats)):
+            _require_fit(game.show(table.state, seat), view)
+            _require_fit(event.glimpse(seat), returned_by(type(event).glimpse))
+    _check_result(game, table.result or {}, table.setup.seats)
+
+
+def _require_fit(shown: Mapping[str, object], kind: Any) -> None:
+    sent = as_json(shown)
+    try:
+        kept = as_json(msgspec.convert(sent, Any if kind == Mapping[str, object] else kind))
+    except msgspec.ValidationError as error:
+        raise Broken(f"{sent} does not fit {kind.__name__}: {error}") from None
+    _require(kept == sent, f"{sent} has fields that {kind.__name__} does not declare.")
+
+
+def _check_result(game: Game, result: Mapping[str, Any], seats: int) -> None:
+    _require_fit(result, game.result)
+    _require(result["outcome"] in game.outcomes, f"`outcomes` lacks {result['outcome']}.")
+    winners = result["winners"]
+    _require(winners == sorted(set(winners) & set(range(seats))), f"{winners} are no seats.")
+    for figure in game.figures:
+        value: Any = figure.of(result)
+        values = list(value) if figure.per_seat else [value] * seats
+        fits = len(values) == seats and all(isinstance(one, int) for one in values)
+        _require(fits, f"The figure {figure.name} must be in whole numbers, but is {value}.")
+
+
+def bots_make_legal_moves(sample: Sample) -> None:
+    """Its bots make legal moves."""
+    for table, seat in _some_turns(sample, most=2):
+        for bot in sample.game.bots:
+            move = bot_move(table, seat, bot)
+            _require(move in table.legal_moves(seat), f"{bot} plays {move} in {table.state}.")
+
+
+def a_kernel_equals_its_rules(sample: Sample) -> None:
+    """A kernel, if it has one, equals its rules."""
+    game = sample.game
+    if not game.kernel:
+        return
+    lineup = sample.chance.choices(game.bots[:2], k=len(sample.request["players"]))
+    lineup[0] = sample.chance.choice(game.bots) if sample.chance.random() < 0.2 else lineup[0]
+    players = [{"kind": bot, "name": None} for bot in lineup]
+    request = sample.request | {"players": players, "shuffle_seats": True}
+    expected: Json = as_json(chunks.figures_of(game, plain.result_of(request, 0)))
+    figures = chunks.play(request, 0, 1).figures
+    played = {name: figures[name][0].tolist() for name in expected}
+    _require(played == expected, f"Among {lineup} it gives {played}, and the rules {expected}.")
+
+
+CLAIMS: tuple[Callable[[Sample], None], ...] = (
+    listed_moves_are_accepted,
+    other_moves_are_refused,
+    the_fold_is_the_state,
+    records_replay,
+    views_fit_their_schemas,
+    bots_make_legal_moves,
+    a_kernel_equals_its_rules,
+)

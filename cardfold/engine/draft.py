@@ -1,0 +1,158 @@
+"""Deciding: what a request may do to a table, and the events that come of it."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any, Self
+
+from cardfold.engine import limits
+from cardfold.engine.errors import IllegalMove, Problem, Unusable
+from cardfold.engine.events import (
+    AutoplaySet,
+    Event,
+    GameCreated,
+    GameFinished,
+    Move,
+    Seat,
+    SeatLeft,
+    SeatTaken,
+)
+from cardfold.engine.game import Game
+from cardfold.engine.table import Table, begin, evolve
+from cardfold.engine.values import Json, as_json, replace
+
+
+def game_created(game: Game, request: Json, seats: Sequence[Seat], **facts: Any) -> GameCreated:
+    """The first event, for a request whose seed is settled, there or among the facts."""
+    created = GameCreated(
+        rules=request.get("rules", game.version),
+        game=game.id,
+        players=tuple(seats),
+        seed=request["seed"] or "",
+        deal=request["deal"],
+        options=request["options"],
+        layout=request["layout"],
+        move_seconds=request.get("move_seconds"),
+        listed=request.get("listed", False),
+        opening=(),
+        owner_hash=None,
+        commitment=None,
+        allow_autoplay=request.get("allow_autoplay", True),
+    )
+    return replace(created, **facts)
+
+
+class Draft:
+    """Events that are decided but not yet stored, and the table that they lead to.
+
+    A refusal raises a Problem. Without a time, the events have none: that is a replay.
+    """
+
+    def __init__(self, table: Table, now: int | None = None) -> None:
+        self.table, self.now = table, now
+        self.events: list[Event] = []
+
+    @classmethod
+    def create(cls, game: Game, created: GameCreated, now: int | None = None) -> Self:
+        draft = cls(begin(game, replace(created, at=now)), now)
+        draft.events.append(draft.table.created)
+        draft.deal_if_seated()
+        return draft
+
+    def join(self, player: Seat) -> None:
+        self._require_unfinished()
+        if not self.table.open_seats:
+            raise Problem("game_full", "Every seat is taken. You can still watch.")
+        self._add(SeatTaken(self.table.open_seats[0], player))
+        self.deal_if_seated()
+
+    def leave(self, seat: int) -> None:
+        self._require_unfinished()
+        if self.table.status != "waiting":
+            raise Problem("already_started", "The cards are dealt, so the seat stays yours.")
+        self._add(SeatLeft(seat))
+
+    def start(self, bot: str) -> None:
+        self.join(Seat(bot))
+        while self.table.open_seats:
+            self.join(Seat(bot))
+
+    def deal_if_seated(self) -> None:
+        if self.table.open_seats:
+            return
+        self._add(self.table.game.deal(self.table.setup))
+        self._follow_up()
+        for index, move in enumerate(self.table.created.opening):
+            self.listed_move(index, move)
+
+    def autoplay(self, seat: int, bot: str | None) -> None:
+        self._require_unfinished()
+        self._add(AutoplaySet(seat, bot))
+
+    def stand_in(self, seat: int, bot: str, absent_ms: int) -> None:
+        """Give a bot the seat of a human who has owed a move for that long."""
+        self._require_unfinished()
+        if seat not in self.table.to_move or self.table.seats[seat].bot:
+            raise Problem("not_absent", f"No human owes a move at seat {seat}.")
+        wait = ceil((self.table.turn_began_at + absent_ms - (self.now or 0)) / 1000)
+        if wait > 0:
+            detail = f"Seat {seat} has {wait} s more to move before a bot may stand in."
+            raise Problem("not_absent", detail, wait_seconds=wait)
+        self.autoplay(seat, bot)
+
+    def move(self, seat: int, move: Move, timed_out: bool = False, by_hand: bool = False) -> None:
+        table = self.table
+        if seat not in table.to_move:
+            self._refuse_mover(seat)
+        event = table.game.decide(table.state, seat, move)
+        if timed_out or (by_hand and table.seats[seat].autoplay):
+            event = replace(event, timed_out=timed_out, by_hand=by_hand)
+        self._add(event)
+        self._follow_up()
+
+    def sent_move(self, seat: int, move: Json) -> None:
+        """A move as a client sends it, which may name the turn that it is meant for."""
+        table, turn = self.table, move.get("turn")
+        if table.status == "playing" and turn not in (None, table.turn):
+            raise IllegalMove(f"The game is at turn {table.turn}, not {turn}.", "stale_turn")
+        self.move(seat, table.game.move_from(move), by_hand=True)
+
+    def listed_move(self, index: int, move: Json) -> None:
+        """A move from a record, where whatever stands in its way makes it illegal."""
+        try:
+            self.sent_move(move["seat"], move)
+        except IllegalMove as why:
+            detail = f"Move {index} cannot be made. {why}"
+            raise IllegalMove(detail, index=index, errors={f"moves.{index}": [str(why)]}) from None
+
+    def take_events(self) -> list[Event]:
+        events, self.events = self.events, []
+        return events
+
+    def _require_unfinished(self) -> None:
+        if self.table.finished:
+            raise IllegalMove("The game is over.", "game_over")
+
+    def _refuse_mover(self, seat: int) -> None:
+        self._require_unfinished()
+        if self.table.status == "waiting":
+            raise IllegalMove("The game starts once every open seat is taken.", "not_started")
+        detail = f"Seat {seat} owes no move. The seats to move are {self.table.to_move}."
+        raise IllegalMove(detail, "not_your_turn")
+
+    def _follow_up(self) -> None:
+        game, setup, left = self.table.game, self.table.setup, limits.FOLLOW_UPS
+        while (event := game.follow_up(setup, self.table.state)) is not None:
+            if isinstance(event, GameFinished):
+                return self._add(GameFinished(as_json(event.result)))  # as it will be read back
+            self._add(event)
+            if not (left := left - 1):
+                raise Unusable(f"{game.name} is in a loop: `follow_up` keeps giving {event}.")
+        if not self.table.to_move:
+            raise Unusable(f"{game.name} is stuck: nobody is to move, and nothing follows up.")
+        return None
+
+    def _add(self, event: Event) -> None:
+        if self.now is not None:
+            event = replace(event, at=self.now)
+        self.events.append(event)
+        self.table = evolve(self.table, event)

@@ -1,0 +1,192 @@
+"""What a game is: one value, which declares what it has and holds its rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, ClassVar, Generic, NamedTuple, get_args, get_origin
+
+import msgspec
+from typing_extensions import TypeVar
+
+from cardfold.engine.chance import Generator
+from cardfold.engine.events import (
+    RANDOM,
+    SEATING_EVENTS,
+    Event,
+    GameFinished,
+    Move,
+    MoveEvent,
+    Result,
+    tag_of,
+)
+from cardfold.engine.limits import NEWEST_FORMAT
+from cardfold.engine.values import Json, Value
+
+OptionsT = TypeVar("OptionsT", default=Any)
+LayoutT = TypeVar("LayoutT", default=Any)
+StateT = TypeVar("StateT", default=Any)
+MoveT = TypeVar("MoveT", bound=Move, default=Any)
+EventT = TypeVar("EventT", bound=Event, default=Any)
+
+
+class Setup(Value, Generic[OptionsT, LayoutT]):
+    """All that fixes a game, apart from its moves."""
+
+    seats: int
+    seed: str
+    deal: int
+    options: OptionsT
+    layout: LayoutT | None
+    rules: int  # the version that it is played by
+
+    def chance(self, label: str, step: int = 0) -> Generator:
+        """Each label and step has random numbers of its own."""
+        return Generator(self.seed, self.deal, label, step)
+
+
+class Figure(NamedTuple):
+    """A whole number of a result, which simulations describe and put in their rows."""
+
+    name: str
+    of: Callable[[Any], int | Sequence[int]]
+    per_seat: bool = False
+    summarised: bool = True
+    only_when: str | None = None  # the one outcome for which a summary describes it
+
+
+class NoOptions(Value):
+    pass
+
+
+class Game(ABC, Generic[StateT, MoveT, EventT]):
+    """Pure functions over a frozen state, whose defaults are the table before the deal.
+
+    Chance and rulings go into events as facts, so `evolve` needs neither. That is why a later fix
+    to a rule cannot change a stored game.
+    """
+
+    id: ClassVar[str]
+    name: ClassVar[str]
+    summary: ClassVar[str] = ""
+    seats: ClassVar[range]
+    version: ClassVar[int] = 1  # of the rules
+    options: ClassVar[type[Value]] = NoOptions
+    layout: ClassVar[type[Value] | None] = None
+    result: ClassVar[type] = Result
+    outcomes: ClassVar[Mapping[str, str]] = {
+        "won": "Won by {winners} in round {rounds}.",
+        "draw": "A draw in round {rounds}.",
+    }
+    figures: ClassVar[Sequence[Figure]] = ()
+    choices: ClassVar[bool] = True  # without any, a game plays itself and a record needs no moves
+    round_limit: ClassVar[str | None] = None  # the option that bounds its length, if it needs one
+    bots: ClassVar[tuple[str, ...]] = (RANDOM,)
+    kernel: ClassVar[str | None] = None  # the module that has its rules and bots, compiled
+    format: ClassVar[int] = NEWEST_FORMAT  # the oldest whose readers know this game
+
+    def __init_subclass__(cls) -> None:
+        """A variant changes the rules, so nothing that was compiled from them carries over."""
+        super().__init_subclass__()
+        if cls.kernel and "kernel" not in vars(cls):
+            cls.kernel, cls.format = None, NEWEST_FORMAT
+            cls.bots = vars(cls).get("bots", Game.bots)
+
+    def __repr__(self) -> str:
+        return f"<game {self.id}>"
+
+    @abstractmethod
+    def deal(self, setup: Setup) -> EventT:
+        """The first event."""
+
+    @abstractmethod
+    def to_move(self, state: StateT) -> list[int]:
+        """The seats that owe a move, from low to high."""
+
+    @abstractmethod
+    def legal_moves(self, state: StateT, seat: int) -> Sequence[MoveT]:
+        """Each move of a seat in `to_move`. Bots pick by position, so the order is fixed."""
+
+    @abstractmethod
+    def decide(self, state: StateT, seat: int, move: MoveT) -> EventT:
+        """The event for a move by a seat in `to_move`. Raises IllegalMove."""
+
+    @abstractmethod
+    def follow_up(self, setup: Setup, state: StateT) -> EventT | GameFinished | None:
+        """What happens next by itself, such as a reveal or the end. None if a move is owed."""
+
+    @abstractmethod
+    def evolve(self, state: StateT, event: EventT) -> StateT:
+        """The state after an event."""
+
+    @abstractmethod
+    def show(self, state: StateT, seat: int | None) -> Mapping[str, object]:
+        """What a seat, or with None a spectator, sees and remembers. The rest is secret."""
+
+    def show_secrets(self, state: StateT) -> Mapping[str, object]:
+        """What is added to that when the cards are open."""
+        return {}
+
+    def check(self, setup: Setup) -> None:
+        """Raise `invalid(…)` unless the seats, the options and the layout fit together."""
+        return
+
+    def choose(self, bot: str, view: Json, chance: Generator) -> MoveT:
+        """The move of one of `bots` other than `random`, in a game without a kernel."""
+        raise NotImplementedError(f"{self.name} lists the bot {bot}, but has no `choose`.")
+
+    # The rest follows from the declarations.
+
+    @cached_property
+    def parameters(self) -> tuple[Any, ...]:
+        bases = (
+            base for kind in type(self).__mro__ for base in vars(kind).get("__orig_bases__", ())
+        )
+        return next((get_args(base) for base in bases if get_origin(base) is Game), ())
+
+    @cached_property
+    def state_type(self) -> type[StateT]:
+        return self.parameters[0]  # type: ignore[no-any-return]
+
+    @cached_property
+    def move_types(self) -> dict[str, type[MoveT]]:
+        return {tag_of(kind): kind for kind in _members(self.parameters[1])}
+
+    @cached_property
+    def event_types(self) -> dict[str, type[EventT]]:
+        return {tag_of(kind): kind for kind in _members(self.parameters[2])}
+
+    @cached_property
+    def recorded_moves(self) -> frozenset[str]:
+        """The types of event that record a move."""
+        return frozenset(t for t, kind in self.event_types.items() if issubclass(kind, MoveEvent))
+
+    @cached_property
+    def any_event(self) -> Any:
+        """The union of all that its log can hold."""
+        return reduce(or_, (*SEATING_EVENTS, GameFinished, self.parameters[2]))
+
+    @cached_property
+    def decode_event(self) -> Callable[[bytes], Event]:
+        return msgspec.json.Decoder(self.any_event).decode
+
+    def move_from(self, move: Json) -> MoveT:
+        """From JSON that has been checked. It may also have a `seat` and a `turn`."""
+        typed: MoveT = msgspec.convert(move, self.move_types[move["type"]])
+        return typed
+
+    def set_up(self, request: Json, deal: int) -> Setup:
+        """From a request that has been checked."""
+        layout = request["layout"]
+        return Setup(
+            len(request["players"]),
+            request["seed"] or "",
+            deal,
+            msgspec.convert(request["options"], self.options),
+            msgspec.convert(layout, self.layout) if self.layout and layout is not None else None,
+            request.get("rules", self.version),
+        )
+
+
+def _members(union: Any) -> tuple[Any, ...]:
+    return get_args(union) or (union,)

@@ -1,0 +1,15 @@
+"""Versions and limits that hold wherever a game is played."""
+
+FORMAT = 1  # of records, and of all that is stored unless it needs more
+NEWEST_FORMAT = 2  # of a game that the first release would misread
+
+SEATS = 6
+SEED_LENGTH = 256
+NAME_LENGTH = 64
+MOVES = 1_000  # in a request
+ERRORS = 20  # in a refusal
+ROUNDS = 1_000_000  # the highest round limit that a game may offer
+ROUNDS_OVER_HTTP = 20_000
+FOLLOW_UPS = 100_000  # in a row, after which the rules are taken to be in a loop
+GAMES = 1_000_000_000
+LAST_DEAL = 2**53 - 1

@@ -1,0 +1,46 @@
+"""A game in words, with every card open."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from cardfold.engine.events import GameCreated, GameFinished, Result
+from cardfold.engine.game import Game
+from cardfold.engine.names import shown_names
+from cardfold.engine.replay import Replay
+from cardfold.engine.values import Json
+from cardfold.engine.words import literal, spell, spell_by_seat
+
+
+def transcript(replay: Replay) -> Iterator[str]:
+    game, names = replay.table.game, shown_names([seat.name for seat in replay.table.seats])
+    for event in replay.events():
+        match event:
+            case GameCreated():
+                yield from _heading(game, event, names)
+            case GameFinished(result):
+                yield from _ending(game, result, names)
+            case _:
+                yield event.narrate(names)
+    if not replay.table.finished:
+        yield f"\nUnfinished. To move: {', '.join(names[seat] for seat in replay.table.to_move)}"
+
+
+def _heading(game: Game, created: GameCreated, names: Sequence[str]) -> Iterator[str]:
+    yield f"{game.name}, seed {literal(created.seed)}, deal {created.deal}"
+    yield f"Players: {spell_by_seat(names, (f'({seat.kind})' for seat in created.players))}"
+    yield f"Options: {spell_options(created.options) or 'none'}\n"
+
+
+def spell_options(options: Json) -> str:
+    return spell(f"{name}={json.dumps(value)}" for name, value in options.items()).replace('"', "")
+
+
+def _ending(game: Game, result: Mapping[str, Any], names: Sequence[str]) -> Iterator[str]:
+    winners = " and ".join(names[seat] for seat in result["winners"])
+    yield "\n" + game.outcomes[result["outcome"]].format_map({**result, "winners": winners})
+    for name, value in result.items():
+        if name not in Result.__annotations__:
+            is_by_seat = isinstance(value, list) and len(value) == len(names)
+            figures = spell_by_seat(names, value) if is_by_seat else value
+            yield f"{name.replace('_', ' ').capitalize()}: {figures}"

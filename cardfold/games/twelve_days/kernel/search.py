@@ -1,0 +1,96 @@
+"""`search` for 12 Days: try each card in many guessed worlds, and play each to the end."""
+
+import numpy as np
+
+from cardfold.compiled.chance import Words, below
+from cardfold.compiled.guessing import Known, guess
+from cardfold.compiled.halving import Halving, drop_worse_half, start
+from cardfold.compiled.hands import distinct, how_many, nth_value
+from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.records import PerSeat, copy
+from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
+from cardfold.games.twelve_days.kernel.styles import GREEDY, OWN, STYLES, Styles, cheapest
+
+PLAYOUTS = 3600
+MAX_MARGIN = 40
+WIN_BONUS = 6
+
+COLLECTORS = range(OWN + 1, len(STYLES))
+RIVALS = np.array([GREEDY] * len(COLLECTORS) + list(COLLECTORS))  # the styles to draw from
+
+
+class InfoSet:
+    """All that the search is told."""
+
+    known: Known
+    carries_over: int
+    turn: int
+    on_offer: int
+    gifts: PerSeat
+    discards: int
+
+
+class Scratch:
+    """Its working memory."""
+
+    halving: Halving
+    world: State
+    styles: PerSeat
+    trial: State
+
+
+@compiled
+def search(info: InfoSet, scratch: Scratch, styles: Styles, generator: Words) -> int:
+    halving, hand = scratch.halving, info.known.hand
+    stages = start(halving, how_many(distinct(hand)))
+    for candidate in range(halving.candidates):
+        halving.moves[candidate] = nth_value(hand, candidate)
+    for _ in range(stages):
+        for _ in range(PLAYOUTS // (stages * halving.candidates)):
+            generator = _imagine(info, scratch, generator)
+            for candidate in range(halving.candidates):
+                _play_out(scratch, styles, info.known.seat, halving.moves[candidate])
+                halving.points[candidate] += _points(scratch.trial, info.known.seat)
+        drop_worse_half(halving)
+    return int(halving.moves[0])
+
+
+@inner
+def _imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
+    """Guess the cards, the reshuffles to come, and how each rival plays."""
+    known, world = info.known, scratch.world
+    world.seats, world.carries_over = known.seats, info.carries_over
+    world.turn, world.on_offer, world.discards = info.turn, info.on_offer, info.discards
+    world.top, world.bottom = 0, known.stock_size
+    for word in range(4):
+        world.reshuffle_key[word], generator = below(generator, 1 << 32)
+    for seat in range(known.seats):
+        world.gifts[seat] = info.gifts[seat]
+        rival, generator = below(generator, len(RIVALS))
+        scratch.styles[seat] = OWN if seat == known.seat else RIVALS[rival]
+    return guess(known, world.hands, world.stock, generator)
+
+
+@inner
+def _play_out(scratch: Scratch, styles: Styles, own_seat: int, card: int) -> None:
+    state = scratch.trial
+    copy(state, scratch.world)
+    for turn in range(state.turn, TURNS + 1):
+        for seat in range(state.seats):
+            style, hand = scratch.styles[seat], state.hands[seat]
+            state.laid[seat] = cheapest(styles, style, hand, turn, state.on_offer)
+        if turn == scratch.world.turn:
+            state.laid[own_seat] = card
+        end_turn(state)
+    award_majorities(state)
+
+
+@inner
+def _points(state: State, own_seat: int) -> int:
+    """The lead over the best rival tells moves apart in far fewer playouts than wins alone do."""
+    best_rival = 0
+    for seat in range(state.seats):
+        if seat != own_seat:
+            best_rival = max(best_rival, score(state, seat))
+    margin = max(-MAX_MARGIN, min(MAX_MARGIN, score(state, own_seat) - best_rival))
+    return margin + WIN_BONUS * ((margin > 0) - (margin < 0))

@@ -1,0 +1,84 @@
+"""The kernel of 12 Days of Christmas: between the plain rules and the compiled code."""
+
+import numpy as np
+
+from cardfold.compiled.chance import Array
+from cardfold.compiled.dealing import dealer_for
+from cardfold.compiled.guessing import read, words_of
+from cardfold.compiled.hands import VALUES, pack, unpack
+from cardfold.compiled.kernel import Deals, Figures
+from cardfold.compiled.records import blank
+from cardfold.engine import Generator, Json, Setup
+from cardfold.games.twelve_days_of_christmas import GAME
+from cardfold.games.twelve_days_of_christmas.deck import DECK
+from cardfold.games.twelve_days_of_christmas.kernel.games import (
+    SEARCH,
+    WHOLE_DECK,
+    Simulator,
+    greedy_move,
+    play_games,
+)
+from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
+from cardfold.games.twelve_days_of_christmas.kernel.state import Trick
+from cardfold.games.twelve_days_of_christmas.schema import Options, Pass, Play
+
+
+def play(deals: Deals) -> Figures:
+    turns, cards_left = _play(deals)
+    return {
+        "outcome": np.full(len(turns), list(GAME.outcomes).index("won")),
+        "winners": (cards_left == 0) @ (1 << np.arange(deals.setup.seats)),
+        "rounds": (turns - 1) // deals.setup.seats + 1,
+        "cards_left": cards_left,
+    }
+
+
+def decisions(deals: Deals) -> int:
+    """How many moves these games have in all, forced passes included."""
+    return int(_play(deals)[0].sum())
+
+
+def _play(deals: Deals) -> tuple[Array, Array]:
+    """Each game's number of turns, and the cards that each seat has left."""
+    setup, bots = deals.setup, deals.lineups(known=SEARCH + 1)
+    sim = blank(Simulator)
+    sim.dealer = dealer_for(setup, DECK, setup.options.hand_size)
+    sim.state.seats, sim.state.draws = setup.seats, setup.options.draw_after_trick
+    turns, cards_left = np.empty(len(bots), np.int32), np.empty(bots.shape, np.int32)
+    play_games(sim, bots, turns, cards_left)
+    return turns, cards_left
+
+
+def choose(bot: str, view: Json, generator: Generator) -> Play | Pass:
+    if bot == "greedy":
+        cards = greedy_move(pack(view["state"]["hand"]), _trick(view["state"]), blank(Scratch))
+    elif bot == "search":
+        cards = search(_info_set(view), blank(Scratch), words_of(generator))
+    else:
+        raise ValueError(f"This kernel has no bot {bot}.")
+    return Play(tuple(unpack(cards))) if cards else Pass()
+
+
+def warm_up() -> None:
+    setup = Setup(3, "", 0, Options(hand_size=1), None, GAME.version)
+    play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
+    greedy_move(0, blank(Trick), blank(Scratch))
+    search(blank(InfoSet), blank(Scratch), words_of(setup.chance("")))
+
+
+def _info_set(view: Json) -> InfoSet:
+    state, info = view["state"], blank(InfoSet)
+    plays = [play for trick in (*state["past_tricks"], state["trick"]) for play in trick]
+    read(info.known, view, WHOLE_DECK - sum(pack(play["cards"]) for play in plays))
+    info.draws, info.trick = view["options"]["draw_after_trick"], _trick(state)
+    return info
+
+
+def _trick(state: Json) -> Trick:
+    trick, plays = blank(Trick), [play for play in state["trick"] if play["cards"]]
+    trick.to_come, trick.lowest = len(state["hand_sizes"]) - len(state["trick"]), VALUES
+    if plays:
+        best = min(plays, key=lambda play: play["cards"][0])
+        trick.lead = pack(plays[0]["cards"])
+        trick.lowest, trick.winner = best["cards"][0], best["seat"]
+    return trick

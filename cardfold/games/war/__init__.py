@@ -1,0 +1,5 @@
+from cardfold.games.war.rules import War
+
+GAME = War()
+
+__all__ = ["GAME", "War"]

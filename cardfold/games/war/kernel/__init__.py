@@ -1,0 +1,40 @@
+"""War, compiled. Nobody has a choice to make, so the bots do not matter.
+
+games.py moves many games through their steps. Rounds without a tie are played in runs, by duel.py
+or melee.py, and the rest by ties.py. Only review.py ends a game.
+"""
+
+import numpy as np
+
+from cardfold.compiled.kernel import Deals, Figures
+from cardfold.engine import Generator, Json, Setup
+from cardfold.games.war import GAME
+from cardfold.games.war.kernel.deal import deck_of
+from cardfold.games.war.kernel.games import Results, play_games
+from cardfold.games.war.kernel.scheduler import empty_scheduler
+from cardfold.games.war.kernel.state import variant_of
+from cardfold.games.war.schema import Flip, Options
+
+
+def play(deals: Deals) -> Figures:
+    setup, games = deals.setup, len(deals.bots)
+    results = Results(
+        outcome=np.empty(games, np.uint8),
+        winners=np.empty(games, np.uint8),
+        rounds=np.empty(games, np.int32),
+        wars=np.empty(games, np.int32),
+        cycle_length=np.empty(games, np.int32),
+        wars_won=np.empty((games, setup.seats), np.int32),
+        cards_left=np.empty((games, setup.seats), np.uint8),
+    )
+    play_games(*empty_scheduler(), variant_of(setup.options), deck_of(setup), results)
+    return results._asdict()
+
+
+def choose(bot: str, view: Json, generator: Generator) -> Flip:
+    return Flip()
+
+
+def warm_up() -> None:
+    setup = Setup(2, "", 0, Options(max_rounds=1), None, GAME.version)
+    play(Deals(setup, np.zeros((1, 2), np.uint8)))

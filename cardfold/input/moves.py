@@ -1,0 +1,54 @@
+"""Reading a game's moves."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from marshmallow import ValidationError, missing
+
+from cardfold.engine import Game, Json, limits
+from cardfold.engine.words import quote
+from cardfold.input.base import instance, within
+from cardfold.input.derived import schema_of
+from cardfold.input.fields import Choice
+from cardfold.input.pause import let_others_run
+
+
+def load_move(game: Game, data: object) -> Json:
+    """The same few moves come again and again, so each is checked only once."""
+    typed = json.dumps(data)
+    return dict(_load_known(game, typed)) if len(typed) < 100 else _load(game, data)
+
+
+@lru_cache(maxsize=4096)
+def _load_known(game: Game, typed: str) -> Json:
+    return _load(game, json.loads(typed))
+
+
+def _load(game: Game, data: object) -> Json:
+    if not isinstance(data, dict):
+        raise ValidationError(f"A move must be an object with a type, not {quote(data)}.")
+    types = Choice(game.move_types, required=True)
+    name = within("type", types.deserialize, data.get("type", missing))
+    kind: Any = game.move_types[name]
+    move: Json = instance(schema_of(kind)).load(data)
+    return move
+
+
+def load_moves(game: Game, moves: list[Any]) -> list[Json]:
+    read: list[Json] = []
+    faults: dict[int, Any] = {}
+    for index, move in enumerate(moves):
+        if index % 8 == 7:
+            let_others_run()
+        try:
+            read.append(load_move(game, move))
+            if "seat" not in read[-1]:
+                raise ValidationError({"seat": ["A move in a list needs the seat that makes it."]})
+        except ValidationError as error:
+            faults[index] = error.messages
+            if len(faults) == limits.ERRORS:
+                break
+    if faults:
+        raise ValidationError(faults)
+    return read

@@ -1,0 +1,76 @@
+"""Reading who is to play."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from marshmallow import ValidationError, fields, pre_load
+
+from cardfold.engine import Game, limits
+from cardfold.engine.events import HUMAN, OPEN
+from cardfold.engine.words import normalise, quote
+from cardfold.games import GAMES
+from cardfold.input.base import Request
+from cardfold.input.fields import Choice, Integer, Items, Name, refuse_ambiguous, whole_number
+
+
+class Kinds(Collection[str]):
+    """The bots of all games, as those are loaded, and with them perhaps humans and open seats."""
+
+    def __init__(self, people: bool) -> None:
+        self.people = people
+
+    def __iter__(self) -> Iterator[str]:
+        bots = dict.fromkeys(bot for game in GAMES.values() for bot in game.bots)
+        return iter((HUMAN, *bots, OPEN) if self.people else bots)
+
+    def __contains__(self, kind: object) -> bool:
+        return any(kind == known for known in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+KINDS, BOTS = Kinds(people=True), Kinds(people=False)
+
+
+class Player(Request):
+    kind = Choice(KINDS, load_default=HUMAN)
+    name = Name()
+
+    @pre_load
+    def a_bare_kind(self, data: Any, **kwargs: Any) -> Any:
+        return {"kind": data} if isinstance(data, str) else data
+
+
+class Bot(Player):
+    kind = Choice(BOTS, required=True)
+
+    @pre_load
+    def a_bot_and_no_human(self, data: Any, **kwargs: Any) -> Any:
+        kind = data.get("kind") if isinstance(data, dict) else data
+        if isinstance(kind, str) and (kind := normalise(kind)) in (HUMAN, OPEN):
+            raise ValidationError(f"A simulation has no {kind} seats. Use {', '.join(BOTS)}.")
+        return data
+
+
+class Players(Items):
+    """A list of players, or how many there are of one kind."""
+
+    def __init__(self, player: type[Player], kinds: Kinds) -> None:
+        super().__init__(fields.Nested(player), 1, limits.SEATS, required=True)
+        self.player, self.kinds = player, kinds
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
+        refuse_ambiguous(value)
+        if whole_number(value) is not None:
+            value = [next(iter(self.kinds))] * Integer(1, limits.SEATS).deserialize(value)
+        elif not isinstance(value, list):
+            raise ValidationError(f"Must be a number, or a list of {', '.join(self.kinds)}.")
+        return super()._deserialize(value, *args, **kwargs)
+
+
+def lacking(game: Game, kind: str | None) -> str | None:
+    """Why this game cannot seat a kind that some game can."""
+    if kind in (None, HUMAN, OPEN, *game.bots):
+        return None
+    return f"{game.name} has no bot {quote(kind)}. Its bots: {', '.join(game.bots)}."

@@ -1,0 +1,111 @@
+"""Requests to set up, replay or simulate any game."""
+
+from functools import partial
+from typing import Any
+
+from marshmallow import ValidationError, post_load
+
+from cardfold import games
+from cardfold.engine import Game, Json, limits
+from cardfold.engine.shapes import Shape, fields_of
+from cardfold.engine.words import normalise
+from cardfold.games import GAMES
+from cardfold.input.base import Request, instance, within
+from cardfold.input.derived import schema_of
+from cardfold.input.fields import AnyOf, Boolean, Choice, Integer, Items, Seed, about, whole_number
+from cardfold.input.moves import load_moves
+from cardfold.input.players import BOTS, KINDS, Bot, Player, Players, lacking
+
+
+class GameId(Choice):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        game = games.find(value) if isinstance(value, str) else None
+        return game.id if game else super()._deserialize(value)
+
+
+class GameSetup(Request):
+    game = GameId(GAMES, required=True)
+    players = Players(Player, KINDS)
+    seed = Seed()
+    options = AnyOf("Options", load_default=dict)
+    layout = AnyOf("Layout", load_default=None)
+
+    @post_load
+    def fit_the_game(self, body: Json, **kwargs: Any) -> Json:
+        game = GAMES[body["game"]]
+        _check_players(game, body["players"])
+        body["options"] = within("options", instance(schema_of(game.options)).load, body["options"])
+        if body["layout"] is not None:
+            if game.layout is None:
+                raise ValidationError(f"{game.name} takes no layout.", "layout")
+            body["layout"] = within("layout", instance(schema_of(game.layout)).load, body["layout"])
+        game.check(game.set_up(body, 0))
+        return self.finish(game, body)
+
+    def finish(self, game: Game, body: Json) -> Json:
+        return body
+
+
+def _check_players(game: Game, players: list[Json]) -> None:
+    if len(players) not in game.seats:
+        seats = " to ".join(map(str, dict.fromkeys((game.seats[0], game.seats[-1]))))
+        raise ValidationError(f"{game.name} takes {seats} players, not {len(players)}.", "players")
+    for number, player in enumerate(players):
+        if why := lacking(game, player["kind"]):
+            raise ValidationError({"players": {number: {"kind": [why]}}})
+
+
+class ReplayRequest(GameSetup):
+    """A record, or as much of one as is needed."""
+
+    deal = Integer(0, limits.LAST_DEAL, load_default=0)
+    moves = Items(AnyOf("Move"), 0, limits.MOVES, load_default=None)
+    result = AnyOf("Result", load_default=None)
+    format = Integer(1, limits.FORMAT)
+    rules = Integer(1, 2**31, metadata=about("The version of the rules. By default the newest."))
+
+    def finish(self, game: Game, body: Json) -> Json:
+        within("rules", Integer(1, game.version).deserialize, body.get("rules", 1))
+        if self.needs_cards(body) and body["seed"] is None and body["layout"] is None:
+            raise ValidationError("Needs a seed or a layout, to know the cards.", "seed")
+        if body["result"] is not None:
+            body["result"] = within("result", partial(_load_result, game), body["result"])
+        if body["moves"] is not None:
+            body["moves"] = within("moves", partial(load_moves, game), body["moves"])
+        return body
+
+    def needs_cards(self, body: Json) -> bool:
+        return True
+
+
+def _load_result(game: Game, result: object) -> Json:
+    """Only spelled as the rules would. Whether it is right shows when the game is played."""
+    if not isinstance(result, dict):
+        raise ValidationError("Must be an object, as in a record.")
+    shapes = fields_of(game.result)
+    read = {name: _spelled(value, shapes.get(name)) for name, value in result.items()}
+    if isinstance(outcome := read.get("outcome"), str):
+        read["outcome"] = normalise(outcome)
+    return read
+
+
+def _spelled(value: object, shape: Shape | None) -> object:
+    if shape and shape.kind is list and isinstance(value, list) and len(value) <= 100:
+        return [_spelled(item, shape.args[0]) for item in value]
+    return whole_number(value) if shape and shape.kind is int else value
+
+
+class SimulationRequest(GameSetup):
+    players = Players(Bot, BOTS)
+    games = Integer(1, limits.GAMES, required=True)
+    first_deal = Integer(0, limits.LAST_DEAL, load_default=0)
+    shuffle_seats = Boolean(load_default=False, metadata=about("Seat players anew for each deal."))
+
+    def finish(self, game: Game, body: Json) -> Json:
+        if body["first_deal"] + body["games"] - 1 > limits.LAST_DEAL:
+            raise ValidationError(f"The last deal must be at most {limits.LAST_DEAL:,}.", "games")
+        return body
+
+
+class DealChoice(Request):
+    deal = Integer(0, limits.LAST_DEAL)

@@ -1,0 +1,104 @@
+"""Loading a game of one's own. Only a setting, a command line or Python code can ask for it."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cardfold.engine import Event, Game, Move, MoveEvent, limits
+from cardfold.engine.errors import Unusable
+from cardfold.engine.events import HUMAN, OPEN, RANDOM
+from cardfold.games import register
+from cardfold.input.derived import schema_of
+from cardfold.user_code import import_source, own_traceback
+
+SETTING = "CARDFOLD_GAMES"
+ID = re.compile("[a-z][a-z0-9_]{0,63}")
+
+SOURCES: dict[str, Game] = {}  # by file or module, so that another process can load them too
+
+
+def is_file(name: str) -> bool:
+    return name.endswith(".py")
+
+
+def load_listed() -> None:
+    for source in os.environ.get(SETTING, "").split(","):
+        try:
+            if source.strip():
+                load(source.strip())
+        except Unusable as error:
+            raise Unusable(f"{SETTING}: {error}") from None
+
+
+def load(source: str) -> Game:
+    """Register the `GAME` of a file or a module, once."""
+    key = str(Path(source).expanduser().resolve()) if is_file(source) else source
+    if key not in SOURCES:
+        if is_file(source) and not Path(key).is_file():
+            raise Unusable(f"There is no file {source}.")
+        try:
+            module = import_source(key)
+        except (Exception, SystemExit) as error:
+            raise Unusable(f"Cannot import the game {source}.\n{own_traceback(error)}") from None
+        if not isinstance(game := getattr(module, "GAME", None), Game):
+            raise Unusable(f"{source} needs a GAME, an instance of a subclass of Game.")
+        SOURCES[key] = admit(game, source)
+    return SOURCES[key]
+
+
+def admit(game: Game, source: str) -> Game:
+    try:
+        _check_declarations(game)
+        _check_types(game)
+        return register(game)
+    except (TypeError, NameError, Unusable) as error:
+        raise Unusable(f"{source}: {error}") from None
+
+
+def _require(condition: object, demand: str) -> None:
+    if not condition:
+        raise Unusable(demand)
+
+
+def _check_declarations(game: Game) -> None:
+    game_id, seats = getattr(game, "id", None), getattr(game, "seats", None)
+    is_id = isinstance(game_id, str) and ID.fullmatch(game_id)
+    _require(is_id, "A game needs an `id` of lower-case letters, digits and underscores.")
+    _require(isinstance(getattr(game, "name", None), str), "A game needs a `name`.")
+    fits = isinstance(seats, range) and seats and set(seats) <= set(range(1, limits.SEATS + 1))
+    _require(fits, f"A game needs `seats`, a range within 1 to {limits.SEATS}, like range(2, 5).")
+    _require(RANDOM in game.bots, "`bots` must have `random`, which moves when time runs out.")
+    bots_fit = all(ID.fullmatch(bot) and bot not in (HUMAN, OPEN) for bot in game.bots)
+    _require(bots_fit, "Each of `bots` needs a name like an id, other than `human` and `open`.")
+    whole = not any(figure.per_seat and figure.only_when for figure in game.figures)
+    _require(whole, "A figure can have `per_seat` or `only_when`, but not both.")
+    needs_choose = game.choices and len(game.bots) > 1 and not game.kernel
+    _require(not needs_choose or type(game).choose is not Game.choose, "`bots` needs `choose`.")
+
+
+def _check_types(game: Game) -> None:
+    typed = len(game.parameters) == 3 and issubclass(game.state_type, msgspec.Struct)
+    _require(typed, "A game inherits from Game[State, its moves, its events].")
+    for kind in (game.state_type, game.options):
+        has_defaults = not any(field.required for field in msgspec.structs.fields(kind))
+        _require(has_defaults, f"Each field of {kind.__name__} needs a default.")
+    for move in game.move_types.values():
+        _require(issubclass(move, Move), f"{move.__name__} must inherit from Move.")
+        _require_free(move, "seat", "turn")
+    for event in game.event_types.values():
+        _require(issubclass(event, Event), f"{event.__name__} must inherit from Event.")
+        _require_free(event, "seq")
+        records = not issubclass(event, MoveEvent) or event.move is not MoveEvent.move
+        _require(records, f"{event.__name__} needs a method `move`, to say which it records.")
+    sent: Any
+    for sent in filter(None, (game.options, game.layout, *game.move_types.values())):
+        schema_of(sent)
+    msgspec.json.Decoder(game.any_event)  # refuses two events of one name, and untyped fields
+
+
+def _require_free(kind: type[msgspec.Struct], *names: str) -> None:
+    for name in names:
+        _require(name not in kind.__struct_fields__, f"{kind.__name__} may have no field {name}.")

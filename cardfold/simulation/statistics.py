@@ -1,0 +1,68 @@
+"""From counts to means, quantiles, histograms and intervals."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate, count
+from math import sqrt
+
+from cardfold.engine import Json
+from cardfold.simulation.tally import EXACT, Spread, bin_width
+
+Z95 = 1.959963984540054
+MOST_BARS = 40
+QUANTILES = {"median": 50, "p90": 90, "p99": 99}
+
+
+def wilson(rate: float, games: int) -> list[float]:
+    weight = Z95 * Z95 / games
+    centre = (rate + weight / 2) / (1 + weight)
+    margin = Z95 * sqrt((rate * (1 - rate) + weight / 4) / games) / (1 + weight)
+    return [max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin))]
+
+
+def describe(spread: Spread | None) -> Json:
+    if spread is None:
+        unknown = dict.fromkeys(("mean", "sd", "min", *QUANTILES, "max"))
+        return {"total": 0, **unknown, "histogram": []}
+    games = sum(spread.bins.values())
+    variance = (games * spread.squares - spread.total**2) / (games * max(1, games - 1))
+    return {
+        "total": spread.total,
+        "mean": spread.total / games,
+        "sd": sqrt(variance),
+        "min": spread.low,
+        **_quantiles(spread, games),
+        "max": spread.high,
+        "histogram": _histogram(spread),
+    }
+
+
+def _quantiles(spread: Spread, games: int) -> dict[str, int]:
+    tops = sorted(spread.bins)
+    ranks = list(accumulate(spread.bins[top] for top in tops))
+    found = {name: tops[bisect_left(ranks, -(-games * p // 100))] for name, p in QUANTILES.items()}
+    return {name: min(top, spread.high) for name, top in found.items()}
+
+
+def _histogram(spread: Spread) -> list[Json]:
+    width = _bar_width(spread)
+    bars = dict.fromkeys(range(-(-spread.low // width), -(-spread.high // width) + 1), 0)
+    for top, games in spread.bins.items():
+        bars[-(-top // width)] += games
+    return [
+        {
+            "from": max(spread.low, (bar - 1) * width + 1),
+            "to": min(spread.high, bar * width),
+            "count": games,
+        }
+        for bar, games in bars.items()
+    ]
+
+
+def _bar_width(spread: Spread) -> int:
+    widths: Iterator[int]
+    if (furthest := max(spread.high, -spread.low)) <= EXACT:
+        widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    else:  # a bar has to hold whole bins, whose widths are powers of two
+        widths = (bin_width(furthest) << power for power in count())
+    return next(width for width in widths if spread.high - spread.low < width * MOST_BARS)

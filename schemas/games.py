@@ -1,0 +1,107 @@
+"""Each game's options, layout, moves, events, state and result, made from its annotations."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any, Literal
+
+from marshmallow import Schema, fields
+
+from cardfold.engine import Game, MoveEvent
+from cardfold.engine.events import ENVELOPE
+from cardfold.engine.shapes import Shape, fields_of, returned_by
+from cardfold.games import GAMES
+from cardfold.input.derived import schema_of
+from schemas import events
+from schemas.base import Reply, one_of
+
+OPEN_CARDS = "Only with open cards."
+PLAIN: Mapping[Any, Callable[..., fields.Field[Any]]] = {
+    int: fields.Integer,
+    float: fields.Float,
+    str: fields.String,
+    bool: fields.Boolean,
+    dict: fields.Dict,
+}
+
+
+def members_of(union: str) -> list[type[Schema]]:
+    """The schemas that an AnyOf of this name stands for."""
+    of_games = [schema for game in GAMES.values() for schema in parts_of(game)[union]]
+    return [*events.OF_EVERY_GAME, *of_games] if union == "Event" else of_games
+
+
+@cache
+def parts_of(game: Game) -> Mapping[str, list[type[Schema]]]:
+    outcome = Shape(Literal, tuple(game.outcomes))
+    return {
+        "Options": [_request(game, "Options", game.options)],
+        "Layout": [_request(game, "Layout", game.layout)] if game.layout else [],
+        "Move": [_request(game, f"{name}_move", kind) for name, kind in game.move_types.items()],
+        "Event": [_event(game, name, kind) for name, kind in game.event_types.items()],
+        "State": [_state(game)],
+        "Result": [_reply(game, "Result", fields_of(game.result) | {"outcome": outcome})],
+    }
+
+
+def _title(game: Game, part: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in f"{game.id}_{part}".split("_"))
+
+
+def _request(game: Game, part: str, kind: Any) -> type[Schema]:
+    return schema_of(kind).from_dict({}, name=_title(game, part))
+
+
+def _state(game: Game) -> type[Schema]:
+    secrets = fields_of(returned_by(game.show_secrets))
+    hidden = {name: _secret(shape) for name, shape in secrets.items()}
+    return _reply(game, "State", hidden | fields_of(returned_by(game.show)))
+
+
+def _event(game: Game, name: str, kind: Any) -> type[Schema]:
+    facts = {n: _as_seen(shape) for n, shape in fields_of(kind).items() if n not in ENVELOPE}
+    base = events.MoveEvent if issubclass(kind, MoveEvent) else events.Event
+    shapes = facts | fields_of(returned_by(kind.glimpse))
+    declared = {"type": one_of(name), **_fields(game, shapes)}
+    return base.from_dict(declared, name=_title(game, f"{name}_event"))
+
+
+def _as_seen(shape: Shape) -> Shape:
+    seen_by = shape.said.get("seen_by")
+    return replace(shape, required=seen_by == "all") if seen_by else _secret(shape)
+
+
+def _secret(shape: Shape) -> Shape:
+    description = f"{shape.said.get('description', '')} {OPEN_CARDS}".strip()
+    return replace(shape, required=False, said={"description": description})
+
+
+def _reply(game: Game, part: str, shapes: Mapping[str, Shape]) -> type[Schema]:
+    return Reply.from_dict(_fields(game, shapes), name=_title(game, part))
+
+
+@cache
+def _nested(game: Game, kind: Any) -> type[Schema]:
+    return _reply(game, kind.__name__, fields_of(kind))
+
+
+def _fields(game: Game, shapes: Mapping[str, Shape]) -> dict[str, fields.Field[Any]]:
+    return {name: _field(game, shape) for name, shape in shapes.items()}
+
+
+def _field(game: Game, shape: Shape) -> fields.Field[Any]:
+    described = {"description": text} if (text := shape.said.get("description")) else {}
+    more: dict[str, Any] = {"required": shape.required, "allow_none": shape.nullable}
+    if shape.kind is list:
+        return fields.List(_field(game, shape.args[0]), metadata=described, **more)
+    if shape.has_fields:
+        return fields.Nested(_nested(game, shape.kind), metadata=described, **more)
+    if shape.kind is Literal:
+        values = [*shape.args, *[None] * shape.nullable]
+        return _plain(map(type, shape.args))(metadata={"enum": values, **described}, **more)
+    return _plain([shape.kind])(metadata=described, **more)
+
+
+def _plain(kinds: Iterable[Any]) -> Callable[..., fields.Field[Any]]:
+    only, *others = set(kinds)
+    return fields.Raw if others else PLAIN.get(only, fields.Raw)

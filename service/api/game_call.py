@@ -1,0 +1,76 @@
+"""A call about a stored game: what the routes under /v1/games/{id} share."""
+
+from collections.abc import Callable, Iterator
+
+from cardfold.engine import Event, Json
+from cardfold.engine.draft import Draft
+from cardfold.engine.table import Table
+from cardfold.engine.views import Viewer, show_view, timestamp, viewer_of
+from service import commands
+from service.api.call import Call
+from service.api.callers import Caller, identify
+from service.api.tokens import idempotency_of
+from service.store import Store, keys
+from service.store.log import StoredGame
+from service.store.uptime import deadline_after
+
+
+def view_of(store: Store, game: StoredGame, seat: int | None = None) -> Json:
+    view = show_view(game.id, game.table, viewer_of(game.table, seat), game.next_game)
+    if view["deadline"] and (deadline := deadline_after(store.uptime.resumed_at(), game.table)):
+        view["deadline"] = timestamp(deadline)
+    return view
+
+
+def ends_wait(table: Table, seat: int | None, after: int | None) -> bool:
+    return table.finished or (seat in table.to_move if after is None else table.seq > after)
+
+
+class GameCall:
+    def __init__(self, call: Call, game_id: str, voids_token: bool = False) -> None:
+        self.call, self.log = call, call.store.log
+        key = call.header("Idempotency-Key") if call.request.method == "POST" else None
+        # A seat has one token, so that gives the key's scope before the game is loaded.
+        scope = "" if key is None else f"{call.request.path.rstrip('/')} {call.token_hash()}"
+        self.idempotency = idempotency_of(call.store, key, scope, game_id[0])
+        self.stored = self.log.load(game_id, self.idempotency.receipt_key)
+        is_void = voids_token and self.stored.receipt  # by an earlier try of this very request
+        self.caller = Caller() if is_void else self._identify(self.table)
+
+    def _identify(self, table: Table) -> Caller:
+        """Again for each later table, since a seat that was left may be another's by then."""
+        return identify(self.call, table.created.owner_hash, table.seats)
+
+    @property
+    def table(self) -> Table:
+        return self.stored.table
+
+    @property
+    def viewer(self) -> Viewer:
+        return viewer_of(self.table, self.caller.seat)
+
+    def events(self, until: int, after: int = 0) -> Iterator[Event]:
+        return self.log.events(self.table.game, self.stored.id, until, after)
+
+    def view(self) -> Json:
+        return view_of(self.call.store, self.stored, self.caller.seat)
+
+    def act(self, body: Json, decide: Callable[[Draft], object]) -> None:
+        def decide_if_seated(draft: Draft) -> None:
+            if draft.table is not self.table:
+                self._identify(draft.table)
+            decide(draft)
+
+        receipt = self.idempotency.receipt(body)
+        self.stored = commands.act(self.call.store, self.stored, decide_if_seated, receipt)
+        if self.stored.receipt:
+            self.idempotency.repeats(self.stored.receipt)
+
+    def wait(self, wait: float, after: int | None) -> None:
+        def ready(game: StoredGame) -> bool:
+            return ends_wait(game.table, self._identify(game.table).seat, after)
+
+        if wait and not ready(self.stored):
+            game_id, notifier = self.stored.id, self.call.store.notifier
+            channel = keys.game(game_id, "events")
+            self.stored = notifier.wait(channel, lambda: self.log.load(game_id), ready, wait)

@@ -1,0 +1,135 @@
+"""Games as lines of JSON, whole: every event with its secrets, and the hashes of the tokens."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated, NamedTuple
+
+import msgspec
+
+from cardfold import games
+from cardfold.engine import Event, Game, Json, MoveEvent
+from cardfold.engine.errors import Problem, Unusable, require_known
+from cardfold.engine.events import GameCreated
+from cardfold.engine.limits import NEWEST_FORMAT
+from cardfold.engine.snapshot import encode_snapshot
+from cardfold.engine.table import Table, evolve, fold, fold_log
+from cardfold.engine.values import encode
+from service.store import Store
+from service.store.damage import MISSHAPEN, damaged
+from service.store.entries import BATCH
+from service.store.log import ID, StreamMoved
+
+Moment = Annotated[int, msgspec.Meta(ge=0, lt=253_402_300_800_000)]  # before the year 10000
+
+
+class Archived(msgspec.Struct):
+    """Its events stay plain JSON, so that none loses a field on the way."""
+
+    format: int
+    id: str
+    next_game: str | None
+    events: list[Json]
+
+
+class Log(NamedTuple):
+    """The same events, read by their game."""
+
+    game: Game
+    events: list[Event]
+
+
+def stored_game(store: Store, game_id: str) -> Archived:
+    """Needs no game's code."""
+    try:
+        head = store.log.head(game_id)
+    except Problem as problem:
+        if problem.code == "not_found" and store.log.exists(game_id):
+            raise damaged("Game", game_id, "all its events are missing") from None
+        raise
+    events: list[Json] = []
+    for entry in store.log.entries.between(game_id, 0, head.seq):
+        try:
+            events.append(msgspec.json.decode(entry, type=dict))
+        except MISSHAPEN:
+            raise damaged("Game", game_id, f"event {len(events) + 1} cannot be read") from None
+    store.log.entries.require_whole(game_id)
+    next_game = head.next_game.decode() if head.next_game else None
+    return Archived(int(head.format), game_id, next_game, events)
+
+
+def export_game(store: Store, game_id: str) -> bytes:
+    archived = stored_game(store, game_id)
+    try:
+        log_of(archived)  # a fault shows now, and not on the day when the backup is needed
+    except Problem as problem:
+        if problem.code != "game_not_loaded":  # which must not keep it out of the backup
+            raise
+    return encode(archived) + b"\n"
+
+
+def read_game(text: str) -> Archived:
+    """Raises Unusable, or the Problem of a newer format."""
+    try:
+        fields = msgspec.json.decode(text, type=dict)
+        if isinstance(fields.get("format"), int):  # first, as a newer format may have other fields
+            require_known(fields["format"], NEWEST_FORMAT, "format")
+        return msgspec.convert(fields, Archived)
+    except msgspec.DecodeError as error:
+        raise Unusable(f"This is no exported game. {error}") from None
+    except RecursionError:
+        raise Unusable("This is no exported game. It nests too deep.") from None
+
+
+def log_of(archived: Archived) -> Log:
+    """Raises unless the events make a game that can be stored."""
+    if not all(ID.fullmatch(its_id) for its_id in (archived.id, archived.next_game or archived.id)):
+        raise Unusable("A game's id must be 32 hex digits.")
+    events: list[Event] = []
+    table, fault = None, "the first is missing"
+    with suppress(*MISSHAPEN):
+        for seq, fields in enumerate(archived.events, 1):
+            fault = f"event {seq} is misshapen, or cannot follow those before it"
+            msgspec.convert(fields["at"], Moment)
+            game = table.game if table else games.stored(msgspec.convert(fields, GameCreated).game)
+            events.append(game.decode_event(encode(fields)))
+            table = evolve(table, events[-1]) if table else fold_log(game, events)
+        if table:
+            fault = "one of them has a value of the wrong kind"
+            encode_snapshot(table)
+            return Log(table.game, events)
+    raise Unusable(f"The events of game {archived.id} do not fit together: {fault}.")
+
+
+def import_game(store: Store, archived: Archived) -> bool:
+    """Add the events that the store lacks, and say if there were any. Nothing is overwritten."""
+    log, table, append, stored = log_of(archived), None, b"", []
+    if store.log.exists(archived.id):
+        _, table, append, *_ = store.log.load(archived.id)
+        stored = stored_game(store, archived.id).events[: table.seq]
+    if stored[: len(archived.events)] != archived.events[: len(stored)]:
+        raise Unusable(f"Game {archived.id} is here with other events, and was left as it is.")
+    try:
+        _append(store, archived, log, table, append)
+    except StreamMoved:
+        raise Unusable(f"Game {archived.id} changed during the import. Run it again.") from None
+    if archived.next_game:
+        store.log.link(archived.id, archived.next_game)
+    return len(archived.events) > len(stored)
+
+
+def _append(store: Store, archived: Archived, log: Log, table: Table | None, append: bytes) -> None:
+    for batch in _batches(log.events, start=table.seq if table else 0):
+        events, encoded = log.events[batch], list(map(encode, archived.events[batch]))
+        table = fold(table, events) if table else fold_log(log.game, events)
+        is_last = table.seq == len(log.events)  # no bot may play on from the middle
+        append = store.log.append(archived.id, append, events, table, wake=is_last, encoded=encoded)
+
+
+def _batches(events: Sequence[Event], start: int) -> Iterator[slice]:
+    """Cut only before a move, so that an import that is cut short leaves a sound game."""
+    for index in range(start, len(events)):
+        if index - start >= BATCH and isinstance(events[index], MoveEvent):
+            yield slice(start, index)
+            start = index
+    if start < len(events):
+        yield slice(start, len(events))

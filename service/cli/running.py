@@ -1,0 +1,76 @@
+"""The commands that run the service."""
+
+import os
+import socket
+from pathlib import Path
+
+import click
+
+from cardfold.cli import options
+from cardfold.cli.options import CORES
+
+SOME, ANY = click.IntRange(min=1), click.IntRange(min=0)
+WEB_WORKERS = min(CORES, 4)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1")
+@options.port
+@options.data_dir
+@click.option("--web-workers", type=SOME, default=WEB_WORKERS)
+@click.option("--bot-workers", type=ANY, default=1)
+@click.option("--simulation-workers", type=ANY, default=CORES)
+def serve(
+    host: str,
+    port: int,
+    data_dir: Path,
+    web_workers: int,
+    bot_workers: int,
+    simulation_workers: int,
+) -> None:
+    """Run the whole service: Redis, the web server and the workers.
+
+    \b
+    Examples:
+      cardfold serve --port 8080
+      REDIS_URL=redis://localhost:6379 cardfold serve --host 0.0.0.0
+    """
+    from cardfold import own_games
+    from service.launch import supervisor
+
+    own_games.load_listed()  # a slip in the setting is told before anything starts
+    supervisor.serve(host, port, data_dir, web_workers, bot_workers, simulation_workers)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1")
+@options.port
+@click.option("--workers", type=SOME, default=WEB_WORKERS, envvar="WEB_CONCURRENCY")
+@click.option("--fd", type=int, hidden=True, help="A listening socket, from `serve`.")
+def web(host: str, port: int, workers: int, fd: int | None) -> None:
+    """Run the web server alone, on the Redis of REDIS_URL.
+
+    \b
+    Example:
+      REDIS_URL=redis://localhost:6379 PORT=8080 cardfold web --host 0.0.0.0
+    """
+    from gevent import monkey
+
+    monkey.patch_all()  # before anything imports ssl or makes a lock
+
+    os.environ.pop("WEB_CONCURRENCY", None)  # it has been read, and gunicorn trips on an empty one
+
+    from service import logs
+    from service.api import create_app
+    from service.launch.listener import address, listen
+    from service.server import Server
+    from service.settings import from_environment
+    from service.store import Store
+
+    settings = from_environment()
+    Store(settings).require_fit()
+    logs.configure(settings.log_level)
+    listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
+    if fd is None:
+        click.echo(f"cardfold is listening at {address(listener)}")
+    Server(lambda: create_app(settings), listener, workers, settings.max_connections).run()
