@@ -4,7 +4,17 @@ import platform
 
 import click
 
-NAMES = ("war", "decisions", "simulations", "bots", "moves", "scale", "latency", "streams")
+NAMES = (
+    "war",
+    "decisions",
+    "simulations",
+    "bots",
+    "moves",
+    "scale",
+    "latency",
+    "streams",
+    "release",
+)
 
 
 @click.command()

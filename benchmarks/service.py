@@ -4,8 +4,9 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from cardfold.engine import Json
 from service.launch.listener import listen
 from service.launch.private_redis import private_redis, server_program
 from service.launch.process import python
+
+OURS = partial(python, "cardfold")
 
 
 class Service(NamedTuple):
@@ -63,7 +66,9 @@ def wait_for(port: int, path: str, wanted: str = "") -> None:
 
 
 @contextmanager
-def service(bots: int = 0, simulations: int = 0) -> Iterator[Service]:
+def service(
+    bots: int = 0, simulations: int = 0, cardfold: Callable[..., list[str]] = OURS
+) -> Iterator[Service]:
     """With one web process, which logs every request, as by default."""
     if not server_program():
         raise SystemExit("This benchmark needs redis-server on the PATH.")
@@ -73,6 +78,6 @@ def service(bots: int = 0, simulations: int = 0) -> Iterator[Service]:
         url = enter(private_redis(folder, memory=0)).url
         queues = ["bots"] * bots + ["simulations"] * simulations
         commands = [("web", "--port", port, "--workers", 1), *(("worker", q) for q in queues)]
-        web, *workers = (enter(running(python("cardfold", *c), folder, url)) for c in commands)
+        web, *workers = (enter(running(cardfold(*c), folder, url)) for c in commands)
         wait_for(port, "/health", f'{{"bots":{bots},"simulations":{simulations}}}')
         yield Service(port, url, folder, web, workers)

@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cardfold.engine import Game
@@ -19,7 +19,13 @@ def sources_of(game: Game) -> set[Path]:
     kinds = (kind for kind in type(game).__mro__ if issubclass(kind, Game))
     files = (getattr(inspect.getmodule(kind), "__file__", None) for kind in kinds)
     folders = {Path(file).parent for file in files if file}
-    return {*shared_sources(), *(path for folder in folders for path in folder.glob("*.py"))}
+    return {*shared_sources(), *(path for folder in folders for path in _modules_in(folder))}
+
+
+def _modules_in(folder: Path) -> Iterator[Path]:
+    yield from folder.glob("*.py")
+    for package in folder.glob("*/__init__.py"):
+        yield from _modules_in(package.parent)
 
 
 def digest(sources: Iterable[Path]) -> str:

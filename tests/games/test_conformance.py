@@ -1,0 +1,79 @@
+"""Every game conforms, and the suite fails for each way in which a game can be wrong."""
+
+import pytest
+
+from cardfold.games import BUILT_IN
+from tests.helpers import EXAMPLE_GAMES, ROOT, cardfold
+
+GOOFSPIEL = (ROOT / "examples/goofspiel.py").read_text()
+
+
+def changed(folder, old, new):
+    assert GOOFSPIEL.count(old) == 1
+    (file := folder / "game.py").write_text(GOOFSPIEL.replace(old, new))
+    return file
+
+
+@pytest.mark.parametrize("game", [*(game.id for game in BUILT_IN), *EXAMPLE_GAMES.split(", ")])
+def test_every_game_conforms(game):
+    checked = cardfold("check", game, "--games", 12)
+    assert (checked.exit_code, checked.stdout.split()[-1]) == (0, "conforms."), checked.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "claim", "cause"),
+    [
+        ("if move.card not in state.hands[seat]:", "if False:", "Other moves", "unlisted"),
+        ("not in state.hands[seat]:", "== 7 or move.card not in state.hands[seat]:", "Games", "7"),
+        ("return Bid(self.card)", "return Bid(1)", "Listed moves", "must be a MoveEvent"),
+        ("le=max(CARDS)", "le=12", "Listed moves", "from 1 to 12"),
+        ("prizes=state.prizes[1:]", "prizes=state.prizes", "Games end", "no legal move"),
+        ("if state.prize and bid is None]", "if False]", "Games end", "is stuck"),
+        ("prize=prize, prizes=state.prizes[1:]", "prize=None", "Games end", "in a loop"),
+        ('tuple(setup.chance("deal").shuffled(CARDS))', "list(CARDS)", "The fold", "read back"),
+        (
+            'setup.chance("deal").shuffled(CARDS)',
+            "__import__('random').sample(CARDS, 13)",
+            "Records replay",
+            "event 2 is",
+        ),
+        ('"scores": state.scores,\n', '"scores": "none",\n', "Views", "does not fit View"),
+        ('"cards_left": state.hands,', '"cards_left": (), "more": 1,', "Views", "not declare"),
+        ('"won" if winners', '"victory" if winners', "Views", "`outcomes` lacks victory"),
+        (", per_seat=True", "", "Views", "figure score"),
+    ],
+)
+def test_a_fault_is_found(tmp_path, old, new, claim, cause):
+    checked = cardfold("check", changed(tmp_path, old, new), "--games", 2)
+    assert checked.exit_code == 1
+    assert cause in checked.stdout.partition(f"FAILED  {claim}")[2], checked.stdout
+
+
+def test_a_kernel_that_departs_from_its_rules_is_found(monkeypatch):
+    monkeypatch.setattr("cardfold.games.twelve_days.TwelveDays.winning_bid", staticmethod(max))
+    assert "FAILED  A kernel" in cardfold("check", "twelve_days", "--games", 2).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("GAME = Goofspiel()", "", "needs a GAME"),
+        ("GAME = Goofspiel()", "GAME = Goofspiel", "an instance"),
+        ("GAME = Goofspiel()", "1 / 0", "ZeroDivisionError"),
+        ("def legal_moves(", "def moves(", "abstract method legal_moves"),
+        ('id = "goofspiel"', 'id = "war"', "id war already"),
+        ('id = "goofspiel"', 'id = "My Game"', "needs an `id`"),
+        ("range(2, 3)", "range(2, 9)", "within 1 to 6"),
+        ("range(2, 3)", 'range(2, 3); bots = ("random", "shrewd")', "needs `choose`"),
+        ("[State, Bid, AnyEvent]", "", "inherits from Game[State"),
+        ("hands: tuple[Cards, ...] = ((), ())", "hands: tuple[Cards, ...]", "needs a default"),
+        ("def move(self)", "def mover(self)", "needs a method `move`"),
+        ("Annotated[int, engine.about(ge=min(CARDS), le=max(CARDS))]", "bytes", "cannot send"),
+        ("class PrizeShown(engine.Event)", 'class PrizeShown(engine.Event, tag="dealt")', "unique"),
+    ],
+)
+def test_a_game_that_cannot_be_loaded_is_told_why(tmp_path, old, new, cause):
+    checked = cardfold("check", changed(tmp_path, old, new))
+    assert checked.exit_code == 1
+    assert "game.py" in checked.stderr
+    assert cause in checked.stderr

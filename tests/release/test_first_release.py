@@ -1,0 +1,79 @@
+"""What da72aaa stored opens whole, and every field that it replied then is unchanged."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.client import Game
+from tests.helpers import cardfold, contents
+
+FOLDER = Path(__file__).with_name("da72aaa")
+EXPORT = FOLDER / "export.ndjson"
+
+
+def lines(name):
+    return [json.loads(line) for line in (FOLDER / name).read_text().splitlines()]
+
+
+@pytest.fixture
+def restored(store):
+    for command in lines("redis.jsonl"):
+        store.redis.execute_command(*(word.encode("latin-1") for word in command))
+    return store
+
+
+def as_then(now, then, name=None):
+    """Without the fields and the bots that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: as_then(now[name], then[name], name) for name in then if name in now}
+    if name == "bots":
+        return now[: len(then)]
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [as_then(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def assert_same_replies(api, asked):
+    assert asked
+    for path, body, headers, status, then in asked:
+        reply = api.call("GET" if body is None else "POST", path, body, headers=headers)
+        now = json.loads(reply.content.replace(b" expert,", b""))  # in a list of what is known
+        assert (reply.status, as_then(now, then)) == (status, then), (path, body)
+
+
+def logs(store):
+    return {key: value for key, value in contents(store).items() if key.endswith(b":events")}
+
+
+@pytest.mark.parametrize("redis_url", ["real_redis"], indirect=True)
+def test_every_reply_is_as_it_was_and_a_retry_stores_nothing(api, restored):
+    before = logs(restored)
+    assert_same_replies(api, lines("replies.jsonl"))
+    assert logs(restored) == before
+
+
+def test_its_store_exports_the_same_bytes_and_verifies(restored, redis_url):
+    where = {"env": {"REDIS_URL": redis_url}}
+    assert cardfold("export", **where).stdout_bytes == EXPORT.read_bytes()
+    assert cardfold("verify", **where).stdout.endswith("12 games verified, 0 at fault.\n")
+
+
+def test_its_export_imports_whole(api, redis_url):
+    where = {"env": {"REDIS_URL": redis_url}}
+    assert cardfold("import", EXPORT, **where).exit_code == 0
+    reads = [one for one in lines("replies.jsonl") if one[1] is None and "/games" in one[0]]
+    assert_same_replies(api, reads)
+    assert cardfold("export", **where).stdout_bytes == EXPORT.read_bytes()
+
+
+def test_its_unfinished_games_play_on_in_its_format(api, restored, redis_url):
+    created = (reply for path, body, *_, reply in lines("replies.jsonl") if "owner_token" in reply)
+    among_humans = [one for one in created if one["status"] == "playing" and all(one["tokens"])]
+    assert len(among_humans) >= 2
+    for game in (Game(api, one) for one in among_humans):
+        assert game.play(moves=6).view()["seq"] >= game.created["seq"] + 6
+    where = {"env": {"REDIS_URL": redis_url}}
+    assert cardfold("verify", **where).exit_code == 0
+    exported = cardfold("export", **where).stdout.splitlines()
+    assert {json.loads(line)["format"] for line in exported} == {1}
