@@ -13,8 +13,8 @@ run: setup
 test: .venv/test-tools setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
 
-# The page in Chromium and Firefox, and schemathesis against the OpenAPI document.
-test-slow: .venv/test-tools setup
+# The page in Chromium and Firefox; schemathesis and generated clients against the OpenAPI document.
+test-slow: .venv/test-tools .venv/client-tools setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 lint: .venv/test-tools
@@ -49,6 +49,12 @@ setup: .venv/installed
 
 .venv/test-tools: .venv/installed requirements-test.txt
 	$(PIP) install --requirement requirements-test.txt
+	@touch $@
+
+.venv/client-tools: .venv/test-tools examples/typescript/package.json
+	$(PIP) install --constraint requirements-test.txt --editable '.[clients]'
+	-npm install --silent --no-package-lock --no-audit --no-fund --no-update-notifier \
+		--cache .cache/npm --prefix examples/typescript
 	@touch $@
 
 .venv/bench-tools: .venv/test-tools

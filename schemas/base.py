@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from marshmallow import INCLUDE, Schema, fields
+from marshmallow import EXCLUDE, INCLUDE, Schema, fields
 
 from cardfold.input.fields import about
 
 
 class Reply(Schema):
     """Describes a reply. Later releases may add fields."""
+
+    class Meta:
+        unknown = EXCLUDE  # documents no other fields, so that a misspelt one does not compile
+
+
+class OpenReply(Reply):
+    """Has fields that are not declared."""
 
     class Meta:
         unknown = INCLUDE

@@ -63,4 +63,4 @@ class GameFinished(Event):
     result = AnyOf("Result", required=True)
 
 
-OF_EVERY_GAME = (GameCreated, SeatTaken, SeatLeft, AutoplaySet, GameFinished)
+OF_EVERY_GAME = (SeatTaken, SeatLeft, AutoplaySet, GameFinished)

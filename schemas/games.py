@@ -1,4 +1,4 @@
-"""Each game's options, layout, moves, events, state and result, made from its annotations."""
+"""Each game's options, layout, moves, events, state, result and summary, from what it declares."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -12,8 +12,8 @@ from cardfold.engine.events import ENVELOPE
 from cardfold.engine.shapes import Shape, fields_of, returned_by
 from cardfold.games import GAMES
 from cardfold.input.derived import schema_of
-from schemas import events
-from schemas.base import Reply, one_of
+from schemas import events, simulations
+from schemas.base import OpenReply, Reply, one_of
 
 OPEN_CARDS = "Only with open cards."
 PLAIN: Mapping[Any, Callable[..., fields.Field[Any]]] = {
@@ -31,16 +31,36 @@ def members_of(union: str) -> list[type[Schema]]:
     return [*events.OF_EVERY_GAME, *of_games] if union == "Event" else of_games
 
 
+def names_a_game(schema: type[Schema]) -> bool:
+    """Whether its `game` may be any, and so decides what its other fields hold."""
+    choices = getattr(schema._declared_fields.get("game"), "choices", None)
+    return choices is GAMES and not game_of(schema)
+
+
+@cache
+def of_game(schema: type[Schema], game: Game) -> type[Schema]:
+    """The same schema for this game alone: its `AnyOf` fields stand for this game's parts."""
+    return type(_title(game, schema.__name__), (schema,), {"only_game": game})
+
+
+def game_of(schema: object) -> Game | None:
+    return getattr(schema, "only_game", None)
+
+
 @cache
 def parts_of(game: Game) -> Mapping[str, list[type[Schema]]]:
     outcome = Shape(Literal, tuple(game.outcomes))
+    options = schema_of(game.options)._declared_fields
+    own_events = [_event(game, name, kind) for name, kind in game.event_types.items()]
     return {
-        "Options": [_request(game, "Options", game.options)],
+        "OptionsRequest": [_request(game, "OptionsRequest", game.options)],
+        "Options": [Reply.from_dict(dict(options), name=_title(game, "Options"))],
         "Layout": [_request(game, "Layout", game.layout)] if game.layout else [],
         "Move": [_request(game, f"{name}_move", kind) for name, kind in game.move_types.items()],
-        "Event": [_event(game, name, kind) for name, kind in game.event_types.items()],
+        "Event": [of_game(events.GameCreated, game), *own_events],
         "State": [_state(game)],
         "Result": [_reply(game, "Result", fields_of(game.result) | {"outcome": outcome})],
+        "Summary": [_summary(game)],
     }
 
 
@@ -55,7 +75,19 @@ def _request(game: Game, part: str, kind: Any) -> type[Schema]:
 def _state(game: Game) -> type[Schema]:
     secrets = fields_of(returned_by(game.show_secrets))
     hidden = {name: _secret(shape) for name, shape in secrets.items()}
-    return _reply(game, "State", hidden | fields_of(returned_by(game.show)))
+    shown = fields_of(returned_by(game.show))
+    base = Reply if shown else OpenReply
+    return base.from_dict(_fields(game, hidden | shown), name=_title(game, "State"))
+
+
+def _summary(game: Game) -> type[Schema]:
+    standing = simulations.Standing.from_dict(
+        simulations.figures(game, per_seat=True), name=_title(game, "Standing")
+    )
+    own = simulations.summary_fields(standing, of_game(simulations.Example, game))
+    return Reply.from_dict(
+        own | simulations.figures(game, per_seat=False), name=_title(game, "Summary")
+    )
 
 
 def _event(game: Game, name: str, kind: Any) -> type[Schema]:

@@ -4,10 +4,13 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from cardfold.games import BUILT_IN, GAMES
+from cardfold.engine import Game
+from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf, Choice, about
 from schemas.base import Reply, flag, many, number, one_of, text
 from schemas.events import Seated
+
+Fields = dict[str, fields.Field[Any]]
 
 
 def _real(description: str) -> fields.Float:
@@ -34,19 +37,13 @@ class Distribution(Reply):
     histogram = many(Bar, "Adjoining ranges, from low to high.")
 
 
-def _figures(per_seat: bool) -> type[Schema]:
-    """Those of the built-in games. A game of one's own adds its own."""
-    figures = (figure for game in BUILT_IN for figure in game.figures if figure.summarised)
-    return Reply.from_dict(
-        {f.name: fields.Nested(Distribution) for f in figures if f.per_seat == per_seat}
-    )
+def figures(game: Game, per_seat: bool) -> Fields:
+    """A game's own distributions. They appear with the first games done."""
+    own = (figure for figure in game.figures if figure.summarised and figure.per_seat == per_seat)
+    return {figure.name: fields.Nested(Distribution) for figure in own}
 
 
-SeatFigures: Any = _figures(per_seat=True)
-GameFigures: Any = _figures(per_seat=False)
-
-
-class Standing(SeatFigures):  # type: ignore[misc]
+class Standing(Reply):
     kind = text("The player's bot. For a seat, null if different bots sit there.", allow_none=True)
     wins = number("The games with this player among the winners.")
     win_rate = _real("The share of games won, with a shared win split.")
@@ -64,17 +61,16 @@ class Example(Reply):
     layout = AnyOf("Layout")
 
 
-class Summary(GameFigures):  # type: ignore[misc]
-    outcomes = fields.Dict(values=fields.Integer(), required=True)
-    players = many(Standing, "In the request's order.")
-    seats = many(Standing, "By seat.")
-    rounds = fields.Nested(Distribution, required=True)
-    rounds_by_outcome = fields.Dict(values=fields.Nested(Distribution), required=True)
-    examples = fields.Dict(
-        values=fields.Nested(Example),
-        required=True,
-        metadata=about("`shortest` and `longest` of the games won, and one of each other outcome."),
-    )
+def summary_fields(standing: type[Schema], example: type[Schema]) -> Fields:
+    kinds = about("`shortest` and `longest` of the games won, and one of each other outcome.")
+    return {
+        "outcomes": fields.Dict(values=fields.Integer(), required=True),
+        "players": many(standing, "In the request's order."),
+        "seats": many(standing, "By seat."),
+        "rounds": fields.Nested(Distribution, required=True),
+        "rounds_by_outcome": fields.Dict(values=fields.Nested(Distribution), required=True),
+        "examples": fields.Dict(values=fields.Nested(example), required=True, metadata=kinds),
+    }
 
 
 class Simulation(Reply):
@@ -91,7 +87,7 @@ class Simulation(Reply):
     first_deal = number("The first deal played.")
     games = number("How many deals are to be played.")
     games_done = number("How many the summary covers.")
-    summary = fields.Nested(Summary, required=True)
+    summary = AnyOf("Summary", required=True)
 
 
 class CreatedSimulation(Simulation):

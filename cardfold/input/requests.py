@@ -27,7 +27,7 @@ class GameSetup(Request):
     game = GameId(GAMES, required=True)
     players = Players(Player, KINDS)
     seed = Seed()
-    options = AnyOf("Options", load_default=dict)
+    options = AnyOf("OptionsRequest", load_default=dict)
     layout = AnyOf("Layout", load_default=None)
 
     @post_load

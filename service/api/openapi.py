@@ -2,23 +2,20 @@
 
 import inspect
 import re
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from apispec import APISpec
-from apispec.exceptions import DuplicateComponentNameError
 from apispec.ext.marshmallow import MarshmallowPlugin
-from marshmallow import Schema, fields
+from marshmallow import Schema
 
 from cardfold import __version__
 from cardfold.engine import Json
 from cardfold.games import GAMES
-from cardfold.input.fields import AnyOf, Choice
-from cardfold.input.players import Players
-from schemas.games import members_of
+from cardfold.input.fields import AnyOf
 from schemas.problems import KINDS
 from schemas.replies import ProblemReport
+from service.api.components import Components, Fields
 from service.api.errors import MEDIA_TYPE
 from service.api.examples import EXAMPLES
 from service.api.routing import ROUTES, Handler, Route
@@ -40,38 +37,28 @@ IDEMPOTENCY_KEY = {
     "description": "Random. Sent again within 24 hours, the request is not carried out again.",
     "schema": {"type": "string", "minLength": 16, "maxLength": 128},
 }
+LAST_EVENT_ID = {
+    "name": "Last-Event-ID",
+    "in": "header",
+    "description": "The `seq` of the last event that was received.",
+    "schema": {"type": "string"},
+}
+LOCATION = {"description": "Where to read it.", "required": True, "schema": {"type": "string"}}
+EVENTS_IN = {
+    "text/event-stream": "Each message has an `Event` as its data, and that `seq` as its id.",
+    "application/x-ndjson": "Each line is an `Event`.",
+}
 
 
-def _new_spec() -> tuple[APISpec, Any]:
-    plugin = MarshmallowPlugin()
-    spec = APISpec("cardfold", __version__, "3.1.0", [plugin], info={"description": ABOUT})
-    assert plugin.converter
-    plugin.converter.add_attribute_function(_unions)
+def _new_spec(plugin: MarshmallowPlugin) -> tuple[APISpec, Any]:
+    info = {"description": ABOUT, "license": {"name": "MIT", "identifier": "MIT"}}
+    spec = APISpec("cardfold", __version__, "3.1.0", [plugin], info=info, servers=[{"url": "/"}])
     return spec, plugin.converter
 
 
-def _unions(converter: Any, field: fields.Field[Any], ret: Json) -> Json:
-    """apispec would document these fields as taking anything, without a word."""
-    if isinstance(field, AnyOf):
-        members = [converter.resolve_nested_schema(schema) for schema in members_of(field.union)]
-        with suppress(DuplicateComponentNameError):
-            converter.spec.components.schema(field.union, {"anyOf": members})
-        union = {"$ref": f"#/components/schemas/{field.union}"}
-        ret.pop("type", None)
-        return {"anyOf": [union, {"type": "null"}]} if field.allow_none else union
-    if isinstance(field, Choice):
-        return {"enum": [*field.choices, *[None] * field.allow_none]}
-    if isinstance(field, Players):
-        listed = {name: ret.pop(name) for name in ("type", "items", "minItems", "maxItems")}
-        listed["items"] = {
-            "anyOf": [{"type": "string", "enum": list(field.kinds)}, listed["items"]]
-        }
-        return {"anyOf": [listed, {"type": "integer", "minimum": 1, "maximum": field.most}]}
-    return {}
-
-
 def json_schema(schema: type[Schema]) -> Json:
-    return dict(_new_spec()[1].schema2jsonschema(schema))
+    """Plain JSON Schema, with its defaults."""
+    return dict(_new_spec(Fields())[1].schema2jsonschema(schema))
 
 
 def document() -> Json:
@@ -80,7 +67,7 @@ def document() -> Json:
 
 @cache
 def _document(*games: object) -> Json:
-    spec, converter = _new_spec()
+    spec, converter = _new_spec(Components())
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     spec.components.security_scheme("key", {"type": "apiKey", "in": "header", "name": "X-API-Key"})
     for route, handler in ROUTES:
@@ -101,8 +88,10 @@ def _operation(route: Route, handler: Handler, converter: Any) -> Json:
         "summary": inspect.getdoc(handler),
         "security": SECURITY[route.needs],
         "parameters": [*in_path, {"in": "query", "schema": route.query}]
-        + [IDEMPOTENCY_KEY] * stores,
-        "responses": {route.status: _success(route)} | {s: _refusal(s) for s in _refusals(route)},
+        + [IDEMPOTENCY_KEY] * stores
+        + [LAST_EVENT_ID] * (route.other_media == "text/event-stream"),
+        "responses": {route.status: _success(route, converter)}
+        | {status: _refusal(status) for status in _refusals(route)},
     }
     if route.body:
         operation["requestBody"] = _body(route.body, EXAMPLES[handler.__name__](), converter)
@@ -111,18 +100,33 @@ def _operation(route: Route, handler: Handler, converter: Any) -> Json:
 
 def _body(body: type[Schema] | AnyOf, examples: Json, converter: Any) -> Json:
     if isinstance(body, AnyOf):
-        schema, required = converter.field2property(body), True
+        schema, required = converter.any_of(body.union), True
     else:
         schema, required = body, any(field.required for field in body().fields.values())
     content = {"schema": schema, "examples": examples}
     return {"required": required, "content": {"application/json": content}}
 
 
-def _success(route: Route) -> Json:
+def _success(route: Route, converter: Any) -> Json:
     content: Json = {"application/json": {"schema": route.reply}} if route.reply else {}
     if route.other_media:
-        content[route.other_media] = {}
-    return {"description": "Success."} | ({"content": content} if content else {})
+        content[route.other_media] = {"schema": _text(route.other_media, converter)}
+    success: Json = {"description": "Success."}
+    if route.method == "POST" and any(other.path == f"{route.path}/<id>" for other, _ in ROUTES):
+        success["headers"] = {"Location": LOCATION}
+    return success | ({"content": content} if content else {})
+
+
+def _text(media_type: str, converter: Any) -> Json:
+    """The body is text, and a client that took it for one event would fail to read it."""
+    if media_type not in EVENTS_IN:
+        return {"type": "string"}
+    return {
+        "type": "string",
+        "description": EVENTS_IN[media_type],
+        "contentMediaType": media_type,
+        "contentSchema": {"type": "array", "items": converter.any_of("Event")},
+    }
 
 
 def _refusals(route: Route) -> list[int]:

@@ -9,7 +9,7 @@ from cardfold.engine import Game, Json
 from cardfold.engine.errors import Problem
 from cardfold.engine.words import quote, suggest
 from cardfold.games import GAMES
-from schemas.games import parts_of
+from cardfold.input.derived import schema_of
 from schemas.replies import AllRules, GameRules
 from service.api.call import Call
 from service.api.openapi import json_schema
@@ -25,7 +25,7 @@ def _describe(game: Game) -> Json:
         "name": game.name,
         "summary": game.summary,
         "players": {"min": game.seats[0], "max": game.seats[-1]},
-        "options": json_schema(parts_of(game)["Options"][0])["properties"],
+        "options": json_schema(schema_of(game.options))["properties"],
         "moves": list(game.move_types),
         "choices": game.choices,
         "bots": game.bots,

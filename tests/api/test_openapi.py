@@ -34,6 +34,28 @@ def test_every_move_and_event_is_spelled_out(api):
     assert len(schemas["State"]["anyOf"]) == len(GAMES)
 
 
+def test_headers_and_streamed_events_are_described(api):
+    paths = api.get("/openapi.json").ok["paths"]
+    locating = {
+        path
+        for path, item in paths.items()
+        for reply in item.get("post", {}).get("responses", {}).values()
+        if "Location" in reply.get("headers", {})
+    }
+    assert locating == {"/v1/games", "/v1/simulations"}
+    stream = paths["/v1/games/{id}/stream"]["get"]
+    body = stream["responses"]["200"]["content"]["text/event-stream"]["schema"]
+    assert body["contentSchema"]["items"] == {"$ref": "#/components/schemas/Event"}
+    assert "Last-Event-ID" in [parameter["name"] for parameter in stream["parameters"]]
+
+
+def test_a_default_is_in_words_in_the_document_and_a_keyword_in_the_rules(api):
+    schemas = api.get("/openapi.json").ok["components"]["schemas"]
+    assert '"default"' not in json.dumps(schemas)
+    assert "`3`" in schemas["WarOptionsRequest"]["properties"]["face_down"]["description"]
+    assert api.get("/v1/rules/war").ok["options"]["face_down"]["default"] == 3
+
+
 def test_the_page_for_trying_it_needs_no_internet(api):
     links = re.findall(r'(?:src|href)="([^"]+)"', api.get("/docs").content.decode())
     assert links
