@@ -67,8 +67,8 @@ class LobbyQuery(Request):
     limit = Integer(1, 100, load_default=20)
 
 
-class SimulationQuery(Request):
-    wait = Seconds("Hold the reply until the simulation has ended.")
+class RunQuery(Request):
+    wait = Seconds("Hold the reply until it has ended.")
 
 
 class ViewsQuery(Request):

@@ -9,7 +9,7 @@ from redis import RedisError
 from cardfold.engine.errors import Problem
 from service.settings import from_environment
 from service.store import Store
-from workers import simulations, turns
+from workers import runs, turns
 
 log = logging.getLogger(__name__)
 
@@ -47,5 +47,5 @@ def play_turns(*game_ids: str) -> None:
 
 
 def play_chunk() -> None:
-    if not _attempt("A simulation", partial(simulations.play_chunk, store())):
+    if not _attempt("A simulation", partial(runs.play_chunk, store())):
         raise JobFailed

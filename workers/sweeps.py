@@ -53,8 +53,9 @@ def delete_expired(store: Store, settings: Settings) -> None:
         for game_id in store.indexes.until(index, cutoff):
             _delete(store, game_id, cutoff)
     if "finished" in cutoffs:
-        for simulation_id in store.simulations.ended(until=cutoffs["finished"]):
-            store.simulations.delete(simulation_id)
+        for runs in store.runs:
+            for run_id in runs.ended(until=cutoffs["finished"]):
+                runs.delete(run_id)
 
 
 def _delete(store: Store, game_id: str, cutoff: int) -> None:

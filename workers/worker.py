@@ -23,7 +23,7 @@ from cardfold.games import GAMES
 from service.settings import Settings
 from service.store.connection import connect
 from workers import jobs, sweeps, turns
-from workers.simulations import call_a_worker
+from workers.runs import call_a_worker
 
 SWEEP_SECONDS = 0.25
 COMPLAINT_SECONDS = 5

@@ -186,7 +186,7 @@ def simulations(cancel: tuple[str, ...], ended_too: bool, data_dir: Path) -> Non
         ended = store.simulations.ended(until=now()) if ended_too else []
         listed = cancel or [*store.simulations.active(), *ended]
         for run in (store.simulations.load(simulation_id).run for simulation_id in listed):
-            done = f"{run.games_done:,} of {run.request['games']:,} games of {run.request['game']}"
+            done = f"{run.done:,} of {run.request['games']:,} games of {run.request['game']}"
             click.echo(f"{run.id}  {timestamp(run.created_at)}  {run.status:9}  {done}")
     if not listed:
         click.echo("There are no simulations" + ("." if ended_too else " under way."), err=True)

@@ -6,6 +6,7 @@ from typing import cast
 
 from cardfold import own_games
 from cardfold.engine.errors import Unusable
+from service.runs.simulation import SimulationRun
 from service.settings import Settings
 from service.store import keys, preflight
 from service.store.connection import URL_FORMS, connect, without_secrets
@@ -14,10 +15,10 @@ from service.store.jobs import Jobs
 from service.store.log import EventLog, Receipt, Repeated
 from service.store.notifier import Notifier
 from service.store.pool import Pool
+from service.store.runs import Runs
 from service.store.script import Scripts
 from service.store.shards import Shards
 from service.store.shares import Shares
-from service.store.simulations import Simulations
 from service.store.uptime import Uptime
 from service.store.vitals import Vitals
 
@@ -38,7 +39,10 @@ class Store:
         self.scripts = Scripts(self.shards)
         self.log = EventLog(self.shards, self.scripts)
         self.indexes = Indexes(self.shards, self.scripts)
-        self.simulations = Simulations(self.shards, self.scripts)
+        self.simulations = Runs(
+            self.shards, self.scripts, SimulationRun, keys.SIMULATIONS, "games_simulated"
+        )
+        self.runs = (self.simulations,)
         self.vitals = Vitals(self.shards, self.scripts, settings.redis_dir)
         self.uptime = Uptime(self.scripts)
         self.bot_shares = Shares(self.shards, self.scripts, "bots")

@@ -22,10 +22,5 @@ def game(game_id: str, part: str) -> str:
     return key(game_id[0], f"game:{game_id}:{part}")
 
 
-def simulation(simulation_id: str) -> str:
-    """The simulation's hash, and its channel."""
-    return key(SIMULATIONS, simulation_id)
-
-
 def receipt(tag: str, name: str) -> str:
     return key(tag, f"receipt:{name}")

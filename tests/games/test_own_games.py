@@ -6,13 +6,14 @@ import json
 import pytest
 
 from cardfold import compiled
+from cardfold.simulation import chunks
 from service.settings import Settings
 from service.store import Store
 from tests.client import Api
 from tests.conftest import unload_games
 from tests.helpers import EXAMPLE_GAMES, ROOT, cardfold, run_bots
 from tests.servers import serving
-from workers import simulations
+from workers import runs
 from workers.sweeps import delete_expired
 
 GOOFSPIEL, HIGH_BIDS = EXAMPLE_GAMES.split(", ")
@@ -77,7 +78,7 @@ def test_a_house_rule_never_runs_on_the_original_kernel(tmp_path, examples, monk
     monkeypatch.delattr(compiled, "load")
     body = {"game": examples[1].id, "players": [{"kind": "random", "name": None}] * 3}
     request = body | {"seed": "s", "options": {}, "layout": None, "shuffle_seats": False}
-    scores = simulations.play(request, 0, 1).figures["score"].tolist()
+    scores = chunks.play(request, 0, 1).figures["score"].tolist()
     flags = ("--players", 3, "--seed", "s")
     high, low = (cardfold("replay", g, *flags, "--json").stdout for g in (HIGH_BIDS, "twelve_days"))
     assert scores == [json.loads(high)["scores"]] != [json.loads(low)["scores"]]
@@ -136,7 +137,7 @@ def test_a_game_that_is_not_loaded_harms_no_other(api_with, store, examples, com
     other.post("/start", {}, "owner")
     run_bots(store, other)
     war = api.post("/v1/simulations", {"game": "war", "players": 2, "games": 1}).headers["Location"]
-    simulations.play_chunk(store)
+    runs.play_chunk(store)
     assert api.get(war).ok["status"] == "finished"
 
     backup = cardfold("export", env={"REDIS_URL": store.url})

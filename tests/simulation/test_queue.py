@@ -5,7 +5,8 @@ import pytest
 from service.clock import now
 from service.runs import ATTEMPTS, LEASE_MS
 from tests.simulation.test_summary import summary_of
-from workers import simulations as queued
+from workers import runs as queued
+from workers import simulations
 
 WAR = {"game": "war", "players": 2, "seed": "queue", "games": 3_000}
 
@@ -36,18 +37,19 @@ def test_from_queued_to_finished(api, store):
 def test_a_chunk_whose_worker_is_lost_counts_once(api, store, monkeypatch):
     created, path = start(api)
     work(store, 1)
+    slow = next(queued._waiting(store))
     lost = store.simulations.change(created["id"], lambda run: run.lease(now(), 1))
     work(store)
-    assert api.get(path).ok["games_done"] == 3_000 - lost.games
+    assert api.get(path).ok["games_done"] == 3_000 - lost.size
     monkeypatch.setattr(queued, "now", lambda: now() + LEASE_MS)
     work(store, 1)
-    queued._play(store, store.simulations.load(created["id"]).run, lost)  # it was only slow
+    queued._play(store, slow, lost)  # it was only slow
     assert api.get(path).ok["summary"] == summary_of(WAR)
 
 
 def test_a_chunk_that_keeps_failing_fails_the_simulation(api, store, monkeypatch):
     _, path = start(api)
-    monkeypatch.setattr(queued, "play", lambda *_: 1 / 0)
+    monkeypatch.setattr(simulations, "play", lambda *_: 1 / 0)
     for _ in range(ATTEMPTS):
         with pytest.raises(ZeroDivisionError):
             work(store, 1)
@@ -70,10 +72,10 @@ def test_a_small_simulation_goes_before_a_huge_one(api, store):
     huge, _ = start(api, games=10**9)
     while store.simulations.load(huge["id"]).run.is_young:
         work(store, 1)
-    done, (_, small) = store.simulations.load(huge["id"]).run.games_done, start(api, games=1_000)
+    done, (_, small) = store.simulations.load(huge["id"]).run.done, start(api, games=1_000)
     while api.get(small).ok["status"] != "finished":
         work(store, 1)
-    assert store.simulations.load(huge["id"]).run.games_done == done
+    assert store.simulations.load(huge["id"]).run.done == done
 
 
 def test_a_repeated_request_is_the_same_simulation(api):

@@ -10,7 +10,7 @@ from service.store import keys
 from tests.client import Api, Game
 from tests.helpers import contents
 from tests.servers import RedisServer, Web, until, worker
-from workers import simulations as queued
+from workers import runs as queued
 from workers.sweeps import queue_background_play
 from workers.turns import play_turns
 

@@ -1,0 +1,31 @@
+"""A simulation under way. Its items are deals."""
+
+from msgspec import field
+
+from cardfold.engine import Json
+from cardfold.simulation.pace import Pace
+from cardfold.simulation.summary import summarise
+from cardfold.simulation.tally import Tally
+from service.runs import Chunk, Run
+
+
+class SimulationRun(Run, kw_only=True):
+    noun, items_are, tally_type = "simulation", "deals", Tally
+
+    pace: Pace = field(default_factory=Pace)
+
+    @property
+    def items(self) -> range:
+        first = self.request["first_deal"]
+        return range(first, first + self.request["games"])
+
+    def next_size(self, left: int, workers: int) -> int:
+        return self.pace.next_size(left, workers)
+
+    def learn(self, chunk: Chunk, seconds: float) -> None:
+        super().learn(chunk, seconds)
+        self.pace.learn(chunk.size, seconds)
+
+    def show(self, tally: Tally) -> Json:
+        progress = {"games_done": self.done, "summary": summarise(self.request, tally)}
+        return super().show(tally) | self.request | progress

@@ -1,0 +1,98 @@
+"""A worker's part in the queued runs: lease a chunk, play it, count it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from redis import RedisError
+
+from cardfold.engine.errors import Problem
+from cardfold.games import GAMES
+from cardfold.simulation.chunks import warm_up
+from service.clock import now
+from service.runs import LEASE_MS, Chunk, Run, Tally
+from service.store import Store
+from service.store.runs import Runs
+from workers import simulations
+
+
+class Work(NamedTuple):
+    """A run, and what its kind does with it."""
+
+    run: Run
+    runs: Runs
+    rank: Callable[[Run], tuple[float, int]]  # the lowest goes first, among one client's
+    play: Callable[[Run, Chunk], Tally]
+
+
+def _waiting(store: Store) -> Iterator[Work]:
+    for runs, kind in ((store.simulations, simulations),):
+        for run_id in runs.active():
+            with suppress(Problem):  # deleted meanwhile, or of a newer format
+                run = runs.load(run_id).run
+                if run.has_work(now()) and run.request["game"] in GAMES:
+                    yield Work(run, runs, kind.rank, kind.play_chunk)
+
+
+def call_a_worker(store: Store) -> None:
+    """One job waits while there is work: whoever takes it leaves another."""
+    if store.jobs.queues["simulations"].is_empty() and next(_waiting(store), None):
+        store.jobs.play_chunk()
+
+
+def play_chunk(store: Store) -> None:
+    """Play the next chunk for the client that is least ahead of an equal share of the workers."""
+    workers = max(1, store.vitals.workers()["simulations"])
+    clients = {run_id: client for runs in store.runs for run_id, client in runs.clients().items()}
+    waiting = [(clients.get(work.run.id, ""), work) for work in _waiting(store)]
+    debts = store.simulation_shares.debts({client for client, _ in waiting})
+    waiting.sort(key=lambda pair: (debts[pair[0]], pair[1].rank(pair[1].run)))
+    for client, work in waiting:
+        if chunk := _lease(work, workers):
+            call_a_worker(store)
+            began = time.monotonic()
+            _play(store, work, chunk)
+            seconds = time.monotonic() - began
+            store.simulation_shares.charge(client, seconds * len(debts) / workers)
+            return
+
+
+def _lease(work: Work, workers: int) -> Chunk | None:
+    with suppress(Problem):  # deleted meanwhile
+        return work.runs.change(work.run.id, lambda run: run.lease(now(), workers))
+    return None
+
+
+def _play(store: Store, work: Work, chunk: Chunk) -> None:
+    run, runs = work.run, work.runs
+    try:
+        with _renewing(work, chunk):
+            warm_up(GAMES[run.request["game"]])
+            began = time.perf_counter()
+            tally = work.play(run, chunk)
+            seconds = time.perf_counter() - began
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}"
+        runs.change(run.id, lambda run: run.give_back(chunk.first, reason))
+        call_a_worker(store)
+        error.add_note(f"In a chunk of {run.noun} {run.id}")
+        raise
+    runs.change(run.id, lambda run: run.count(chunk.first, seconds), tally)
+
+
+@contextmanager
+def _renewing(work: Work, chunk: Chunk) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE_MS / 3000):
+            with suppress(RedisError, Problem):  # at worst, another worker plays it too
+                work.runs.change(work.run.id, lambda run: run.renew(chunk.first, now()))
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
