@@ -80,7 +80,7 @@ def games_per_second(child: "subprocess.Popen[str]", *work: object) -> float:
 
 
 def replays(server: Service) -> float:
-    return load(server.port, [[request("/v1/replays?limit=1", WAR)] * 20]).per_second
+    return load(server.port, [[request("/v1/replays", WAR)] * 20]).per_second
 
 
 def moves(server: Service) -> float:

@@ -7,7 +7,7 @@ from cardfold.engine.events import GameCreated
 from cardfold.games import GAMES
 from service.clock import now
 from service.store import Store
-from service.store.log import NO_RECEIPT, Receipt, StoredGame, StreamMoved
+from service.store.log import NO_RECEIPT, Receipt, Repeated, StoredGame, StreamMoved
 from service.store.shares import NO_LIMIT, Share
 
 
@@ -39,7 +39,7 @@ def act(
             return game
         try:
             append = store.log.append(game.id, game.append, draft.events, draft.table, receipt)
-        except StreamMoved:
+        except (StreamMoved, Repeated):
             game = store.log.load(game.id, receipt.key)
             continue
         after = StoredGame(game.id, draft.table, append, game.next_game)

@@ -28,3 +28,6 @@ def configure(level: str) -> None:
     handler.setFormatter(JsonLines())
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
     logging.captureWarnings(True)
+    # No line shows these, and each request would pay for finding them.
+    logging.logThreads = logging.logMultiprocessing = False
+    logging._srcfile = None

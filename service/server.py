@@ -8,6 +8,7 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from math import inf
 from typing import Any
 
 import gevent
@@ -44,6 +45,28 @@ class TimedReader:
         left = self.seconds - (time.monotonic() - began) + len(data) / SLOWEST_RATE
         self.seconds = max(0, min(left, PATIENCE_SECONDS))
         return data
+
+
+class Corked:
+    """A client's socket that sends a reply's head with the start of its body, as one packet."""
+
+    def __init__(self, client: Any) -> None:
+        self.client, self.head = client, b""
+
+    def sendall(self, data: bytes) -> None:
+        if not self.head and data.startswith(b"HTTP/1.") and b"Content-Length" in data:
+            self.head = data
+        else:
+            head, self.head = self.head, b""
+            self.client.sendall(head + data)
+
+    def flush(self) -> None:
+        if self.head:
+            self.sendall(b"")
+
+    def __getattr__(self, name: str) -> Any:
+        self.flush()
+        return getattr(self.client, name)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -105,9 +128,14 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
         client.settimeout(PATIENCE_SECONDS)
-        request.body.reader = TimedReader(request.body.reader)
+        reader, corked = request.body.reader, Corked(client)
+        if getattr(reader, "length", inf) > request.unreader.buf.tell():  # more is yet to arrive
+            request.body.reader = TimedReader(reader)
         try:
-            super().handle_request(listener, request, client, address)
+            try:
+                super().handle_request(listener, request, corked, address)
+            finally:
+                corked.flush()
         except TimeoutError:
             raise StopIteration from None  # gunicorn's word for closing the connection
         client.settimeout(None)

@@ -57,3 +57,9 @@ class Generator:
             j = self.below(i + 1)
             cards[i], cards[j] = cards[j], cards[i]
         return cards
+
+
+def swaps_a_pair(seed: str, deal: int, label: str, step: int) -> bool:
+    """What a new generator does to two cards, for a third of the work: one word decides it."""
+    word = _stir(_key_of_deal(seed, deal, label)[1:2], step)[0] * 5 & MASK
+    return not (word << 7 | word >> 57) * 9 & 1 << 63

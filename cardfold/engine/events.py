@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, TypedDict
 
 from msgspec import to_builtins
@@ -16,8 +17,9 @@ def _snake_case(name: str) -> str:
     return re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name.rpartition(".")[2]).lower()
 
 
-def tag_of(kind: type["Move | Event"]) -> str:
-    """Its `type` in JSON."""
+@cache
+def tag_of(kind: Any) -> str:
+    """The `type` of a move or an event in JSON."""
     return str(kind.__struct_config__.tag)
 
 

@@ -17,6 +17,8 @@ from cardfold.engine.views import moves_in
 
 Autopilot = Callable[[Table], tuple[int, Move] | None]
 
+MOVES_AT_ONCE = 32
+
 
 def only_move(table: Table) -> tuple[int, Move]:
     """The next move of a game without choices."""
@@ -30,8 +32,8 @@ class Replay:
     def __init__(self, game: Game, request: Json, autopilot: Autopilot | None = None) -> None:
         self.moves: Iterable[Json] = request.get("moves") or ()
         self.claimed: Json | None = request.get("result")
-        plays_itself = request.get("moves") is None and not game.choices
-        self.autopilot = only_move if plays_itself else autopilot
+        self.plays_itself = request.get("moves") is None and not game.choices
+        self.autopilot = autopilot
         seats = [
             Seat(HUMAN if player["kind"] == OPEN else player["kind"], player["name"])
             for player in request["players"]
@@ -63,9 +65,22 @@ class Replay:
         for index, move in enumerate(self.moves):
             draft.listed_move(index, move)
             yield
+        while self.plays_itself and draft.table.to_move:
+            _play_on(draft)
+            yield
         while self.autopilot and draft.table.to_move and (turn := self.autopilot(draft.table)):
             draft.move(*turn)
             yield
+
+
+def _play_on(draft: Draft) -> None:
+    """Some moves of a game without choices. It is quicker to hand their events out together."""
+    legal_moves = draft.table.game.legal_moves
+    for _ in range(MOVES_AT_ONCE):
+        if not (table := draft.table).to_move:
+            return
+        seat = table.to_move[0]
+        draft.move(seat, legal_moves(table.state, seat)[0])
 
 
 def _given(result: Any) -> Json:

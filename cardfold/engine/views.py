@@ -34,10 +34,13 @@ def viewer_of(table: Table, seat: int | None) -> Viewer:
     return Viewer(seat, open_cards=table.finished)
 
 
-@lru_cache(maxsize=64)
 def timestamp(milliseconds: int) -> str:
-    moment = datetime.fromtimestamp(milliseconds // 1000, UTC)
-    return f"{moment:%Y-%m-%dT%H:%M:%S}.{milliseconds % 1000:03}Z"
+    return f"{_whole_seconds(milliseconds // 1000)}.{milliseconds % 1000:03}Z"
+
+
+@lru_cache(maxsize=64)
+def _whole_seconds(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%S}"
 
 
 def show_position(table: Table, viewer: Viewer) -> Json:
@@ -125,10 +128,13 @@ def _show_fields(event: Event, viewer: Viewer) -> Json:
 
 
 def _show_play(event: Event, viewer: Viewer, is_mover: bool) -> Json:
-    shown = {name: getattr(event, name) for name in _fields_seen(type(event), is_mover)}
-    shown.update(event.glimpse(viewer.seat))
+    shown = dict(event.glimpse(viewer.seat))
+    for name in _fields_seen(type(event), is_mover):
+        shown[name] = getattr(event, name)
     if viewer.open_cards:
-        shown.update(fact for fact in to_builtins(event).items() if fact[0] not in ENVELOPE)
+        shown |= to_builtins(event)
+        for name in ENVELOPE:
+            shown.pop(name, None)
     return shown
 
 

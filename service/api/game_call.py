@@ -27,13 +27,19 @@ def ends_wait(table: Table, seat: int | None, after: int | None) -> bool:
 
 
 class GameCall:
-    def __init__(self, call: Call, game_id: str, voids_token: bool = False) -> None:
+    def __init__(
+        self,
+        call: Call,
+        game_id: str,
+        voids_token: bool = False,
+        recalled: StoredGame | None = None,
+    ) -> None:
         self.call, self.log = call, call.store.log
         key = call.header("Idempotency-Key") if call.request.method == "POST" else None
         # A seat has one token, so that gives the key's scope before the game is loaded.
         scope = "" if key is None else f"{call.request.path.rstrip('/')} {call.token_hash()}"
         self.idempotency = idempotency_of(call.store, key, scope, game_id[0])
-        self.stored = self.log.load(game_id, self.idempotency.receipt_key)
+        self.stored = recalled or self.log.load(game_id, self.idempotency.receipt_key)
         is_void = voids_token and self.stored.receipt  # by an earlier try of this very request
         self.caller = Caller() if is_void else self._identify(self.table)
 

@@ -8,11 +8,13 @@ from flask import Blueprint, Response
 
 from cardfold.engine import Json
 from cardfold.engine.draft import game_created
+from cardfold.engine.errors import Problem
 from cardfold.engine.events import HUMAN, GameCreated, Seat
 from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf
 from cardfold.input.moves import load_move
+from schemas.problems import status_of
 from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
 from schemas.requests import GameRequest, as_first_released
@@ -106,13 +108,28 @@ def get_game(call: Call, game_id: str) -> Response:
 )
 def make_move(call: Call, game_id: str) -> Response:
     """Make a move. The reply comes once it is stored for good."""
-    game = GameCall(call, game_id)
+    game = _move_from_memory(call, game_id) or _move(GameCall(call, game_id))
+    game.wait(**call.query())
+    return reply(game.view())
+
+
+def _move_from_memory(call: Call, game_id: str) -> GameCall | None:
+    """Saves the trip that loads the game. The append shows if it has moved on, a refusal cannot."""
+    if recalled := call.store.log.recall(game_id):
+        try:
+            return _move(GameCall(call, game_id, recalled=recalled))
+        except Problem as problem:
+            if status_of(problem) >= 500:  # the move may have been stored
+                raise
+    return None
+
+
+def _move(game: GameCall) -> GameCall:
     game.caller.require_seat()
-    move, query = call.body(partial(load_move, game.table.game)), call.query()
+    move, _ = game.call.body(partial(load_move, game.table.game)), game.call.query()
     seat = game.caller.require_seat(move)
     game.act(move, lambda draft: draft.sent_move(seat, move))
-    game.wait(**query)
-    return reply(game.view())
+    return game
 
 
 @Route(games, "DELETE", GAME, status=204, needs="token")

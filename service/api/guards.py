@@ -95,7 +95,7 @@ def paced(call: Call, events: Iterable[T]) -> Iterator[T]:
                 detail = f"At most {most} replays of over {LONG_REPLAY:,} events run at once."
                 raise Problem("rate_limited", detail)
             # Without room it hurries, to end or be refused without waiting on the long ones.
-            if (has_room or holding) and time.monotonic() > pause_at:
+            if not count % 16 and (has_room or holding) and time.monotonic() > pause_at:
                 let_others_run()
                 pause_at = time.monotonic() + SLICE_SECONDS
             yield event

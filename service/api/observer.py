@@ -1,8 +1,8 @@
 """Around every request: its id, its line in the log, and its count."""
 
 import logging
+import random
 import re
-import secrets
 import threading
 import time
 from bisect import bisect_left
@@ -28,12 +28,15 @@ class Observer:
 
     def __init__(self, app: WSGIApplication, vitals: Vitals) -> None:
         self.app, self.vitals = app, vitals
+        self._ids = random.Random()  # they need to differ, but are no secret
         self._counts: Counter[str] = Counter()
         self._timer: threading.Timer | None = None
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began, given = time.perf_counter(), environ.get("HTTP_X_REQUEST_ID")
-        request_id = given if given and REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
+        request_id = (
+            given if given and REQUEST_ID.fullmatch(given) else self._ids.randbytes(8).hex()
+        )
         environ["cardfold.request_id"] = request_id
 
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:

@@ -96,6 +96,13 @@ class EventLog:
         next_game = head.next_game.decode() if head.next_game else None
         return StoredGame(game_id, table, head.append, next_game, head.receipt)
 
+    def recall(self, game_id: str) -> StoredGame | None:
+        """As this process last saw it, if it is under way and no bot is about to change it."""
+        known = self._recent.get(game_id)
+        if known and known.table.to_move and not known.table.bots_to_move:
+            return StoredGame(game_id, *known)
+        return None
+
     def head(
         self, game_id: str, receipt_key: str = "", known: snapshots.Known | None = None
     ) -> Head:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardfold.engine.chance import Generator
+from cardfold.engine.chance import Generator, swaps_a_pair
 from cardfold.engine.values import as_json
 from tests.helpers import loaded, play_out, replay_of, vectors
 
@@ -33,3 +33,9 @@ def test_games_with_choices(case):
     assert as_json(list(replay.events())[1])["hands"] == case["dealt"]
     assert counts == case["legal_counts"]
     assert replay.table.result == case["result"]
+
+
+def test_the_short_cut_for_two_cards_is_the_shuffle():
+    sources = [("seed", deal, "pickup", step) for deal in (0, 2**53 - 1) for step in range(200)]
+    swapped = [Generator(*source).shuffled("ab") == ["b", "a"] for source in sources]
+    assert [swaps_a_pair(*source) for source in sources] == swapped

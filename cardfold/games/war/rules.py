@@ -1,10 +1,12 @@
 """War, as played in Greece. docs/rules.md has the rules and our rulings in full."""
 
 from collections.abc import Mapping
+from itertools import compress
 from operator import itemgetter
 from typing import ClassVar
 
 from cardfold.engine import Figure, Game, GameFinished, Setup, invalid
+from cardfold.engine.chance import swaps_a_pair
 from cardfold.games.cards import deal_round, require_a_hand_each
 from cardfold.games.war.deck import MOST_CARDS, RANK, VALUE, whole_deck
 from cardfold.games.war.events import AnyEvent, Dealt, Flipped, RoundWon, Stalemate, WarDeclared
@@ -13,6 +15,7 @@ from cardfold.games.war.state import State, evolve
 
 WarSetup = Setup[Options, Layout]
 FLIP = (Flip(),)
+SEAT_NUMBERS = range(SEATS[-1])
 
 
 class War(Game[State, Flip, AnyEvent]):
@@ -58,7 +61,7 @@ class War(Game[State, Flip, AnyEvent]):
         return Dealt(hands, ())
 
     def to_move(self, state: State) -> list[int]:
-        return [seat for seat, cards in enumerate(state.owed) if cards]
+        return list(compress(SEAT_NUMBERS, state.owed))
 
     def legal_moves(self, state: State, seat: int) -> tuple[Flip, ...]:
         return FLIP
@@ -129,7 +132,9 @@ def _round_won(setup: WarSetup, state: State, winner: int) -> RoundWon:
     pickup, number = setup.options.pickup, state.rounds + 1
     first = winner if pickup == "winner_first" else winner + 1 if pickup == "winner_last" else 0
     pot = sum(state.pot[first:] + state.pot[:first], ())
-    if pickup == "shuffled":
+    if pickup == "shuffled" and len(pot) == 2:  # as in most rounds
+        pot = pot[::-1] if swaps_a_pair(setup.seed, setup.deal, "pickup", number) else pot
+    elif pickup == "shuffled":
         pot = tuple(setup.chance("pickup", number).shuffled(pot))
     return RoundWon(number, winner, pot)
 

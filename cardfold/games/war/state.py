@@ -64,15 +64,13 @@ def _save(state: State) -> State:
 
 
 def _lay(state: State, flipped: Flipped) -> State:
-    seat, shown = flipped.seat, (flipped.up,) if flipped.up else ()
-    laid = flipped.down + shown
-    return replace(
-        state,
-        stacks=with_seat(state.stacks, seat, state.stacks[seat][len(laid) :]),
-        pot=with_seat(state.pot, seat, state.pot[seat] + laid),
-        faces=with_seat(state.faces, seat, state.faces[seat] + (None,) * len(flipped.down) + shown),
-        owed=with_seat(state.owed, seat, 0),
-    )
+    seat, down, up = flipped.seat, flipped.down, (flipped.up,) if flipped.up else ()
+    stacks, pot, faces, owed = [*state.stacks], [*state.pot], [*state.faces], [*state.owed]
+    stacks[seat] = stacks[seat][len(down) + len(up) :]
+    pot[seat] += down + up
+    faces[seat] += (None,) * len(down) + up
+    owed[seat] = 0
+    return replace(state, stacks=(*stacks,), pot=(*pot,), faces=(*faces,), owed=(*owed,))
 
 
 def _take_pot(state: State, winner: int, pot: Pile) -> State:

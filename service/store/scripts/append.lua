@@ -6,9 +6,12 @@ local game, seq, previous, append, format, snapshot, receipt, receipt_seconds, s
   due_at, sweep_at, is_background, lobby_entry, moves, share = unpack(ARGV, 1, 16)
 local FIRST_EVENT = 17
 
-local last = redis.call('XREVRANGE', events, '+', '-', 'COUNT', 1)[1]
+local found = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)
+if found.err then return 0 end -- no stream any more, as a load will tell
+local last = found[1]
 -- After a failover two histories can have the same length, so the append's id is compared too.
 local unmoved = last and last[1] == '0-' .. seq and last[2][4] == previous
+  and redis.call('XLEN', events) == tonumber(seq)
 if not (unmoved or (not last and seq == '0')) then
   local id = string.format('0-%d', seq + 1)
   local following = redis.call('XRANGE', events, id, id)[1]
