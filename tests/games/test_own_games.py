@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -154,3 +155,13 @@ def test_a_record_keeps_the_version_of_its_games_rules(api, examples, monkeypatc
     assert [record["rules"] for record in records] == [1, 2]
     assert api.create(**records[0]).events()[0]["rules"] == 1
     assert "rules" in api.post("/v1/replays", records[0] | {"rules": 3}).json["errors"]
+
+
+def test_the_manuals_game_works_as_it_says(tmp_path, monkeypatch):
+    page = (ROOT / "docs/writing-a-game.md").read_text()
+    code, commands = re.findall(r"(?s)```\w+\n(.*?)```", page)[:2]
+    (tmp_path / "bust.py").write_text(code)
+    monkeypatch.chdir(tmp_path)
+    ran = [cardfold(*line.split()[1:]) for line in commands.splitlines()[:3]]
+    assert [one.exit_code for one in ran] == [0, 0, 0], [one.output for one in ran]
+    assert "Won by" in ran[1].stdout

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import ROOT
+from tests.helpers import EXAMPLE_GAMES, ROOT
+from tests.servers import serving
 
 WEB = ROOT / "service" / "web"
 
@@ -103,3 +104,15 @@ def test_a_summary_may_lack_any_figure_and_have_its_own_outcomes(visitor, live):
         visitor.open(f"/simulate?runs=run{number}")
         panel = visitor.page.get_by_role("article").filter(has_text=run["seed"])
         expect(panel).to_contain_text("20 games" if "outcomes" in lacking else "All bust: 25.0%")
+
+
+def test_a_game_of_ones_own_is_played_from_the_home_screen(new_visitor, tmp_path):
+    flags = ("--web-workers", 1, "--simulation-workers", 0)
+    with serving(tmp_path, *flags, CARDFOLD_GAMES=EXAMPLE_GAMES) as served:
+        visitor = new_visitor(served.url)
+        visitor.open("/")
+        visitor.page.get_by_role("article", name="Goofspiel").get_by_text("Play now").click()
+        expect(visitor.page.locator(".controls button")).to_have_count(13)
+        visitor.play_to_the_end()
+        expect(state_row(visitor, "Rounds")).to_have_text("13")
+        visitor.page.goto("about:blank")  # or it would miss the server
