@@ -1,3 +1,33 @@
-"""Card games as event logs. This is the library, on which the service is built."""
+"""Card games as event logs. This is the library, on which the service is built.
+
+docs/library.md describes the names below. Each is imported at its first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "1.0.0"
+
+_HOMES = {
+    "Client": "cardfold.client",
+    "IllegalMove": "cardfold.engine.errors",
+    "InvalidInput": "cardfold.engine.errors",
+    "Problem": "cardfold.engine.errors",
+}
+
+if TYPE_CHECKING:
+    from cardfold.client import Client as Client
+    from cardfold.engine.errors import IllegalMove as IllegalMove
+    from cardfold.engine.errors import InvalidInput as InvalidInput
+    from cardfold.engine.errors import Problem as Problem
+else:  # out of a type checker's sight, or it would take any misspelt name for one of these
+    __all__ = list(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'cardfold' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *_HOMES})

@@ -79,16 +79,16 @@ def simulate(
     if not url:
         compile_for(GAMES[request["game"]])
     stop, began = Event(), time.perf_counter()
-    signal.signal(signal.SIGINT, lambda *_: stop.set())
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar(request["games"]))
         if url:
-            from cardfold.simulation import remote
+            from cardfold.cli import queued
 
-            summary = remote.simulate(request, url, stop, progress)["summary"]
+            summary = queued.simulate(request, url, progress)
         else:
             from cardfold.simulation import local
 
+            signal.signal(signal.SIGINT, lambda *_: stop.set())
             files = {name: stack.enter_context(path.open("wb")) for name, path in paths.items()}
             summary = summarise(request, local.simulate(request, jobs, files, stop, progress))
     if as_json:

@@ -1,0 +1,95 @@
+"""The HTTP API from Python."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from cardfold.client import many
+from cardfold.client.games import Choose, RemoteGame, RemoteSeat
+from cardfold.client.simulations import RemoteSimulation
+from cardfold.client.transport import Transport, path_of
+from cardfold.engine import Json
+from cardfold.input.from_python import as_text
+
+__all__ = ["Client", "RemoteGame", "RemoteSeat", "RemoteSimulation"]
+
+
+class Client:
+    """A service. It can be shared among threads, and pickled with all that it gives.
+
+    `api_key` is by default CARDFOLD_API_KEY. A request is tried again for `retry_seconds` after
+    its first failure. A reply that is `timeout` seconds late counts as lost.
+    """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        *,
+        api_key: str | None = None,
+        retry_seconds: float = 90,
+        timeout: float = 30,
+    ) -> None:
+        key = os.environ.get("CARDFOLD_API_KEY", "") if api_key is None else api_key
+        self._transport = Transport(url, key, retry_seconds, timeout)
+
+    def __repr__(self) -> str:
+        return f"<Client of {self._transport.root}>"
+
+    def rules(self, game: str | None = None) -> Json:
+        """The players, bots and options of a game, or of all."""
+        return self._transport.get("/rules" if game is None else path_of("rules", game))
+
+    def create(self, game: str, **fields: Any) -> RemoteGame:
+        """The fields are those of `POST /v1/games`."""
+        created = self._transport.post("/games", {"game": game, **fields})
+        return RemoteGame(self._transport, created["id"], created["owner_token"], created["tokens"])
+
+    def game(
+        self, id: str, *, owner_token: str | None = None, tokens: Sequence[str | None] = ()
+    ) -> RemoteGame:
+        """One that exists already."""
+        return RemoteGame(self._transport, id, owner_token, tokens)
+
+    def lobby(self) -> Iterator[Json]:
+        """The view of each listed game with an open seat, newest first."""
+        after = None
+        while True:
+            page = self._transport.get("/games", after=after, limit=100)
+            yield from page["games"]
+            if not (after := page["next"]):
+                return
+
+    def views(self, of: Iterable[RemoteGame | RemoteSeat], *, wait: float = 0) -> list[Json]:
+        """`{id, view, problem}` for each. Waits until any seat has to move, or any game ends."""
+        watchers = list(of)
+        return many.views(self._transport, watchers, [None] * len(watchers), wait)
+
+    def play(
+        self, seats: Iterable[RemoteSeat], choose: Choose, rng: Random | None = None
+    ) -> list[Json]:
+        """Play all these seats at once with `choose(view, rng)`, and give each one's result."""
+        return many.play(self._transport, list(seats), choose, rng or Random())
+
+    def replay(
+        self, record: Mapping[str, Any], *, at: int | None = None, seat: int | None = None
+    ) -> Json:
+        """What `POST /v1/replays` gives, with all the events."""
+        replayed = self._transport.post("/replays", record, at=at, seat=seat, limit=1000)
+        if replayed.pop("more"):
+            query = {"at": at, "seat": seat, "after": len(replayed["events"])}
+            rest = self._transport.send(
+                "POST", "/replays", None, query, as_text(record), "application/x-ndjson"
+            )
+            replayed["events"] += map(json.loads, rest.data.splitlines())
+        return replayed
+
+    def simulate(self, game: str, **fields: Any) -> RemoteSimulation:
+        """Queue one. The fields are those of `POST /v1/simulations`."""
+        queued = self._transport.post("/simulations", {"game": game, **fields})
+        return RemoteSimulation(self._transport, queued["id"], queued["owner_token"])
+
+    def simulation(self, id: str, *, owner_token: str | None = None) -> RemoteSimulation:
+        """One that exists already."""
+        return RemoteSimulation(self._transport, id, owner_token)

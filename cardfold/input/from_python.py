@@ -1,0 +1,29 @@
+"""What a Python program passes, as the JSON that a client would have sent."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from cardfold.engine.errors import InvalidInput
+
+
+def as_text(value: object) -> str:
+    try:
+        return json.dumps(value, default=_plain, separators=(",", ":"))
+    except (TypeError, ValueError, RecursionError) as why:
+        raise InvalidInput(f"This cannot be sent as JSON: {why}.") from None
+
+
+def as_sent(value: object) -> Any:
+    """In dicts and lists of its own."""
+    return json.loads(as_text(value))
+
+
+def _plain(value: object) -> object:
+    if hasattr(value, "tolist"):  # the numbers and arrays of numpy, pandas and PyTorch
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, range | set | frozenset):
+        return list(value)
+    raise TypeError(f"{value!r} is no number, text, list or dict")
