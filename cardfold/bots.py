@@ -15,8 +15,9 @@ def bot_move(table: Table, seat: int, bot: str) -> Move:
         moves = table.legal_moves(seat)
         return moves[generator.below(len(moves))]
     chooser = compiled.load(game.kernel) if game.kernel else game
-    move: Move = chooser.choose(bot, local_view(table, seat), generator)
-    return move
+    move = chooser.choose(bot, local_view(table, seat), generator)
+    typed: Move = game.move_from(move) if isinstance(move, dict) else move
+    return typed
 
 
 def next_bot_move(table: Table) -> tuple[int, Move] | None:

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ import msgspec
 from cardfold.engine import Event, Game, Move, MoveEvent, limits
 from cardfold.engine.errors import Unusable
 from cardfold.engine.events import HUMAN, OPEN, RANDOM
+from cardfold.engine.shapes import fields_of
 from cardfold.games import register
 from cardfold.input.derived import schema_of
 from cardfold.user_code import import_source, own_traceback
@@ -73,6 +75,14 @@ def _check_declarations(game: Game) -> None:
     _require(RANDOM in game.bots, "`bots` must have `random`, which moves when time runs out.")
     bots_fit = all(ID.fullmatch(bot) and bot not in (HUMAN, OPEN) for bot in game.bots)
     _require(bots_fit, "Each of `bots` needs a name like an id, other than `human` and `open`.")
+    limit = fields_of(game.options).get(game.round_limit or "")
+    is_number = limit and limit.kind is int and not limit.nullable
+    _require(not game.round_limit or is_number, "`round_limit` must name an `int` among `options`.")
+    for sentence in game.outcomes.values():
+        for name in filter(None, (part[1] for part in Formatter().parse(sentence))):
+            _require(
+                name in fields_of(game.result), f"`outcomes` has {{{name}}}, but no result has."
+            )
     whole = not any(figure.per_seat and figure.only_when for figure in game.figures)
     _require(whole, "A figure can have `per_seat` or `only_when`, but not both.")
     needs_choose = game.choices and len(game.bots) > 1 and not game.kernel

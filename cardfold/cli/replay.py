@@ -71,6 +71,8 @@ def replay(
             if not as_json:
                 print(line)
     except Problem as problem:
+        if "game" in problem.extra.get("errors", ()):
+            problem.detail += " For a game of your own, set CARDFOLD_GAMES to its file."
         raise (file.blame(problem) if file else problem) from None
     if as_json:
         print(json.dumps(game.table.result))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -14,7 +14,7 @@ from cardfold.engine.errors import InvalidInput
 from cardfold.engine.replay import Replay, first_difference
 from cardfold.engine.shapes import Shape, returned_by
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
-from cardfold.engine.table import Table, begin, evolve, fold_log
+from cardfold.engine.table import Table, begin, evolve
 from cardfold.engine.transcript import transcript
 from cardfold.engine.values import as_json, encode
 from cardfold.engine.views import show_record
@@ -74,14 +74,24 @@ def other_moves_are_refused(sample: Sample) -> None:
 def the_fold_is_the_state(sample: Sample) -> None:
     """The fold of the stored events is the state."""
     game = sample.game
-    stored = [game.decode_event(encode(event)) for event in sample.events]
-    for event, read_back in zip(sample.events, stored, strict=True):
-        _require(event == read_back, f"{event} is read back as {read_back}.")
-    _require(fold_log(game, stored) == sample.tables[-1], "`evolve` gives another state each time.")
     for table, state in zip(sample.tables, sample.states, strict=True):
-        _require(as_json(table.state) == state, f"{state} was changed in place.")
-        kept = decode_snapshot(game, encode_snapshot(table))
-        _require(kept == table, f"{table.state} is read back as {kept.state}.")
+        changed = [name for name, value in as_json(table.state).items() if value != state[name]]
+        _require(not changed, f"The state's {', '.join(changed)} was changed in place.")
+    table = begin(game, sample.tables[0].created)
+    for event in sample.events[1:]:
+        kind = type(event)
+        _require(kind in get_args(game.any_event), f"Game[…] lacks the event {kind.__name__}.")
+        _require_same(event, stored := game.decode_event(encode(event)))
+        table = evolve(table, stored)
+        _require_same(table.state, decode_snapshot(game, encode_snapshot(table)).state)
+    _require(table == sample.tables[-1], "`evolve` gives another state each time.")
+
+
+def _require_same(value: Any, read_back: Any) -> None:
+    for name in value.__struct_fields__:
+        before, after = getattr(value, name), getattr(read_back, name)
+        if before != after:
+            raise Broken(f"{type(value).__name__}.{name} is {before}, but is read back as {after}.")
 
 
 def records_replay(sample: Sample) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypedDict
 from msgspec import to_builtins
 
 from cardfold.engine.values import Json, Value, about, public
+from cardfold.engine.words import literal
 
 HUMAN, OPEN, RANDOM = "human", "open", "random"  # the kinds of player that every game takes
 ENVELOPE = ("type", "at", "timed_out", "by_hand")  # what the table adds to a game's event
@@ -40,7 +41,7 @@ class Event(Value, tag=_snake_case, omit_defaults=True, kw_only=True):
         """In words, with its cards open."""
         facts = {name: value for name, value in to_builtins(self).items() if name not in ENVELOPE}
         who = f"  {names[facts.pop('seat')]}: " if isinstance(self, MoveEvent) else ""
-        told = (f"{name.replace('_', ' ')} {value}" for name, value in facts.items())
+        told = (f"{name.replace('_', ' ')} {literal(value)}" for name, value in facts.items())
         return who + ", ".join([tag_of(type(self)).replace("_", " "), *told])
 
 

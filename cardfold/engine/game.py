@@ -131,7 +131,7 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         """Raise `invalid(…)` unless the seats, the options and the layout fit together."""
         return
 
-    def choose(self, bot: str, view: Json, chance: Generator) -> MoveT:
+    def choose(self, bot: str, view: Json, chance: Generator) -> MoveT | Json:
         """The move of one of `bots` other than `random`, in a game without a kernel."""
         raise NotImplementedError(f"{self.name} lists the bot {bot}, but has no `choose`.")
 

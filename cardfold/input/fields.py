@@ -73,9 +73,12 @@ class Choice(fields.String):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         name = normalise(value) if isinstance(value, str) else ""
-        if name not in self.choices:
-            raise ValidationError(f"Cannot be {quote(value)}. {suggest(name, self.choices)}")
-        return name
+        if isinstance(value, str) and value in self.choices:
+            return value
+        for choice in self.choices:
+            if normalise(choice) == name and isinstance(value, str):
+                return choice
+        raise ValidationError(f"Cannot be {quote(value)}. {suggest(name, self.choices)}")
 
 
 class Text(fields.String):

@@ -40,6 +40,8 @@ def test_every_game_conforms(game):
         ('"scores": state.scores,\n', '"scores": "none",\n', "Views", "does not fit View"),
         ('"cards_left": state.hands,', '"cards_left": (), "more": 1,', "Views", "not declare"),
         ('"won" if winners', '"victory" if winners', "Views", "`outcomes` lacks victory"),
+        ("Dealt | PrizeShown |", "Dealt |", "The fold", "lacks the event PrizeShown"),
+        ("prizes=prizes)", "prizes=list(prizes))", "The fold", "State.prizes is ["),
         (", per_seat=True", "", "Views", "figure score"),
     ],
 )
@@ -65,6 +67,8 @@ def test_a_kernel_that_departs_from_its_rules_is_found(monkeypatch):
         ('id = "goofspiel"', 'id = "My Game"', "needs an `id`"),
         ("range(2, 3)", "range(2, 9)", "within 1 to 6"),
         ("range(2, 3)", 'range(2, 3); bots = ("random", "shrewd")', "needs `choose`"),
+        ("range(2, 3)", 'range(2, 3); round_limit = "limt"', "`round_limit` must name"),
+        ("range(2, 3)", 'range(2, 3); outcomes = {"won": "{winner}"}', "has {winner}"),
         ("[State, Bid, AnyEvent]", "", "inherits from Game[State"),
         ("hands: tuple[Cards, ...] = ((), ())", "hands: tuple[Cards, ...]", "needs a default"),
         ("def move(self)", "def mover(self)", "needs a method `move`"),

@@ -165,3 +165,24 @@ def test_the_manuals_game_works_as_it_says(tmp_path, monkeypatch):
     ran = [cardfold(*line.split()[1:]) for line in commands.splitlines()[:3]]
     assert [one.exit_code for one in ran] == [0, 0, 0], [one.output for one in ran]
     assert "Won by" in ran[1].stdout
+
+
+def test_words_keep_their_spelling_and_a_bot_may_answer_in_json(api, tmp_path):
+    (file := tmp_path / "game.py").write_text(
+        (ROOT / GOOFSPIEL).read_text()
+        + """
+from typing import Literal
+class Options(engine.Value):
+    mode: Literal["plain", "No-Limit", "A", "a"] = "plain"
+class Timid(Goofspiel):
+    options, bots = Options, ("random", "timid")
+    def choose(self, bot, view, chance):
+        return view["legal_moves"][0]
+GAME = Timid()
+"""
+    )
+    assert cardfold("check", file, "--games", 3).exit_code == 0
+    for typed, read in {"No-Limit": "No-Limit", "no limit": "No-Limit", "A": "A", "a": "a"}.items():
+        assert (
+            api.create("goofspiel", 2, options={"mode": typed}).created["options"]["mode"] == read
+        )

@@ -115,4 +115,4 @@ def test_a_game_of_ones_own_is_played_from_the_home_screen(new_visitor, tmp_path
         expect(visitor.page.locator(".controls button")).to_have_count(13)
         visitor.play_to_the_end()
         expect(state_row(visitor, "Rounds")).to_have_text("13")
-        visitor.page.goto("about:blank")  # or it would miss the server
+        visitor.page.close()  # or it would miss the server
