@@ -22,6 +22,7 @@ KINDS = {
     "game_full": (409, "The game is full"),
     "already_started": (409, "The game has started"),
     "not_absent": (409, "That player is not absent"),
+    "stale_cursor": (409, "The cursor is not of this history"),
     "illegal_move": (422, "Illegal move"),
     "result_mismatch": (422, "The result does not match"),
     "rate_limited": (429, "Too many requests"),

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ class Settings:
     redis_dir: str | None = None
     wait_replicas: int = 0
     api_key: str | None = None
+    operator_key: str | None = None
     cors_origins: tuple[str, ...] = ()
     trusted_proxies: int = 0
     rate_limit: int | None = None
@@ -39,6 +41,7 @@ class Settings:
     max_long_replays: int = 4
     keep_finished_days: float | None = None
     keep_abandoned_days: float | None = None
+    pack_after_seconds: float | None = 3600
     absent_seconds: float = 120
     heartbeat_seconds: float = 10
     log_level: str = "info"
@@ -61,6 +64,16 @@ class Size(fields.Field[int]):
         raise ValidationError("Must be a size like 512mb or 2gb, at least 4mb, or 0 for no limit.")
 
 
+class SecondsOrNever(fields.Field[float | None]):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> float | None:
+        if value.lower() == "never":
+            return None
+        with suppress(ValueError):
+            if 0 <= (seconds := float(value)) <= 10**10:
+                return seconds
+        raise ValidationError("Must be a number of seconds, from 0 up, or `never`.")
+
+
 def _is_directory(path: str) -> None:
     if not Path(path).is_dir():
         raise ValidationError(f"There is no directory {path}.")
@@ -76,6 +89,7 @@ class Environment(Schema):
     redis_dir = fields.String(validate=_is_directory)
     wait_replicas = Integer(0, 100)
     api_key = fields.String()
+    operator_key = fields.String()
     cors_origins = Origins()
     trusted_proxies = Integer(0, 100)
     rate_limit = Integer(0, 10**9)
@@ -88,6 +102,7 @@ class Environment(Schema):
     max_long_replays = Integer(1, 1_000)
     keep_finished_days = _positive()
     keep_abandoned_days = _positive()
+    pack_after_seconds = SecondsOrNever()
     absent_seconds = fields.Float(validate=validate.Range(0, MOVE_SECONDS))
     heartbeat_seconds = _positive()
     log_level = Choice(("debug", "info", "warning", "error"))

@@ -1,15 +1,18 @@
 """What the workers look for by themselves. This, not the queue, is what guarantees the work."""
 
 import logging
+import random
+import time
 from collections.abc import Iterator
 
 from cardfold.engine.errors import Problem
 from service.clock import now
 from service.settings import Settings
-from service.store import Store
+from service.store import Store, keys
 from service.store.indexes import RETRY_MS
 
 GAMES_IN_A_JOB = 10  # a job costs more than a turn, and many clocks can run out together
+PACKING_SHARE = 0.1  # of a worker's time at most, so that the bots hardly notice
 DAY_MS = 24 * 60 * 60 * 1000
 log = logging.getLogger(__name__)
 
@@ -46,12 +49,33 @@ def _lease(store: Store, index: str, due: list[str]) -> Iterator[tuple[str, int]
             yield game_id, attempt
 
 
+def tend_feed(store: Store) -> None:
+    """Make up for what the first release does without knowing of the feed."""
+    for tag in {game_id[0] for game_id in store.indexes.until("finished", "+inf")}:
+        store.feed.adopt(tag)
+    for game_id in store.feed.missing_in_a_sample():
+        store.feed.drop_if_gone(game_id)
+
+
+def pack_finished(store: Store, settings: Settings) -> None:
+    if settings.pack_after_seconds is None:
+        return
+    due = store.indexes.until("unpacked", now() - int(1000 * settings.pack_after_seconds))
+    random.shuffle(due)  # so that workers seldom pack the same game
+    for game_id in due:
+        began = time.thread_time()
+        store.packer.pack(game_id)
+        time.sleep((time.thread_time() - began) * (1 / PACKING_SHARE - 1))
+
+
 def delete_expired(store: Store, settings: Settings) -> None:
-    kept = {"finished": settings.keep_finished_days, "unfinished": settings.keep_abandoned_days}
+    kept: dict[str, float | None] = dict.fromkeys(keys.FINISHED, settings.keep_finished_days)
+    kept["unfinished"] = settings.keep_abandoned_days
     cutoffs = {index: now() - int(days * DAY_MS) for index, days in kept.items() if days}
     for index, cutoff in cutoffs.items():
         for game_id in store.indexes.until(index, cutoff):
-            _delete(store, game_id, cutoff)
+            if index == "unfinished" or not store.feed.drop_if_gone(game_id):
+                _delete(store, game_id, cutoff)
     if "finished" in cutoffs:
         for runs in store.runs:
             for run_id in runs.ended(until=cutoffs["finished"]):

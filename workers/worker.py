@@ -101,6 +101,8 @@ def _start_sweeps(queue: str, settings: Settings) -> None:
     of_bots = [
         ("queue due turns", partial(sweeps.queue_due_turns, store), SWEEP_SECONDS),
         ("queue background play", partial(sweeps.queue_background_play, store), SWEEP_SECONDS),
+        ("tend the feed", partial(sweeps.tend_feed, store), 1),
+        ("pack finished games", partial(sweeps.pack_finished, store, settings), 1),
         ("delete what has expired", partial(sweeps.delete_expired, store, settings), 1),
     ]
     of_simulations = [("look for simulations", partial(call_a_worker, store), 1)]

@@ -6,6 +6,7 @@ from flask import Flask
 
 from service.api import errors, origins
 from service.api.context import Context
+from service.api.feed import feed
 from service.api.games import games
 from service.api.history import history
 from service.api.monitoring import monitoring
@@ -27,6 +28,7 @@ BLUEPRINTS = (
     seats,
     history,
     stream,
+    feed,
     replays,
     simulations,
     rules,

@@ -53,6 +53,18 @@ def holder_of(token_hash: str | None, owner_hash: str | None, seats: Sequence[Se
 
 def require_api_key(call: Call) -> None:
     call.check_size()
-    wanted, given = call.settings.api_key, call.header("X-API-Key") or ""
-    if wanted and not hmac.compare_digest(wanted.encode(), given.encode("latin-1", "replace")):
-        raise Problem("unauthorized", "This server needs its API key for that, as `X-API-Key`.")
+    if call.settings.api_key:
+        _require_key(call, call.settings.api_key, "API key")
+
+
+def require_operator_key(call: Call) -> None:
+    if not call.settings.operator_key:
+        detail = "That needs the operator's key, and this server has no CARDFOLD_OPERATOR_KEY."
+        raise Problem("forbidden", detail)
+    _require_key(call, call.settings.operator_key, "operator's key")
+
+
+def _require_key(call: Call, wanted: str, name: str) -> None:
+    given = call.header("X-API-Key") or ""
+    if not hmac.compare_digest(wanted.encode(), given.encode("latin-1", "replace")):
+        raise Problem("unauthorized", f"This server needs its {name} for that, as `X-API-Key`.")

@@ -138,9 +138,9 @@ def delete_game(call: Call, game_id: str) -> Response:
     try:
         game = GameCall(call, game_id)
     except Damaged:
-        if not (table := call.store.log.salvage(game_id)):
+        if not (holders := call.store.log.salvage(game_id)):
             raise
-        identify(call, table.created.owner_hash, table.seats).require_owner()
+        identify(call, *holders).require_owner()
         call.query()
         call.store.log.delete_remains(game_id)
     else:

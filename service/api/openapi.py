@@ -30,6 +30,7 @@ SECURITY: dict[str | None, list[Json]] = {
     "token": [{"token": []}],
     "optional token": [{}, {"token": []}],
     "key": [{}, {"key": []}],
+    "operator key": [{"key": []}],
 }
 IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",

@@ -27,7 +27,7 @@ class Route:
     status: int = 200
     body: type[Schema] | AnyOf | None = None
     query: type[Schema] = NoQuery
-    needs: str | None = None  # "token", "optional token" or "key"
+    needs: str | None = None  # "token", "optional token", "key" or "operator key"
     refusals: tuple[int, ...] = ()  # besides those that follow from the above
     other_media: str | None = None
 

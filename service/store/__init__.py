@@ -10,10 +10,12 @@ from service.runs.simulation import SimulationRun
 from service.settings import Settings
 from service.store import keys, preflight
 from service.store.connection import URL_FORMS, connect, without_secrets
+from service.store.feed import Feed
 from service.store.indexes import Indexes
 from service.store.jobs import Jobs
 from service.store.log import EventLog, Receipt, Repeated
 from service.store.notifier import Notifier
+from service.store.packer import Packer
 from service.store.pool import Pool
 from service.store.runs import Runs
 from service.store.script import Scripts
@@ -38,6 +40,8 @@ class Store:
         self.shards = Shards(self.redis, self._replicas)
         self.scripts = Scripts(self.shards)
         self.log = EventLog(self.shards, self.scripts)
+        self.feed = Feed(self.shards, self.scripts)
+        self.packer = Packer(self.log, self.feed)
         self.indexes = Indexes(self.shards, self.scripts)
         self.simulations = Runs(
             self.shards, self.scripts, SimulationRun, keys.SIMULATIONS, "games_simulated"

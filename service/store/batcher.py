@@ -29,11 +29,15 @@ class Batcher:
         threading.Thread(target=self._keep_sending, daemon=True).start()
 
     def send(self, command: Command) -> Any:
-        inbox: SimpleQueue[Any] = SimpleQueue()
-        self._waiting.put((command, inbox))
-        if isinstance(reply := inbox.get(), Exception):
+        if isinstance(reply := self.post(command).get(), Exception):
             raise reply
         return reply
+
+    def post(self, command: Command) -> SimpleQueue[Any]:
+        """Where its reply, or its error, will come."""
+        inbox: SimpleQueue[Any] = SimpleQueue()
+        self._waiting.put((command, inbox))
+        return inbox
 
     def _keep_sending(self) -> None:
         while True:

@@ -7,6 +7,7 @@ digit of its id, and each tag has indexes of its own.
 TAGS = "0123456789abcdef"
 SIMULATIONS = "simulations"  # the one tag of all simulations
 SERVICE = "service"  # the tag of what belongs to no game
+FINISHED = ("finished", "unpacked", "packed")  # games by their ends' times: see scripts/feed.lua
 
 
 def key(tag: str, name: str) -> str:
@@ -20,6 +21,15 @@ def tag_of(name: str) -> str:
 def game(game_id: str, part: str) -> str:
     """`events`, `snapshot` or `next`. The first also names the game's channel."""
     return key(game_id[0], f"game:{game_id}:{part}")
+
+
+def of_game(game_id: str) -> list[str]:
+    return [game(game_id, part) for part in ("events", "snapshot", "next")]
+
+
+def of_feed(tag: str) -> list[str]:
+    """The feed, which also names its channel, and the indexes that a finished game goes through."""
+    return [key(tag, name) for name in ("feed", "feed:places", "feed:history", *FINISHED)]
 
 
 def receipt(tag: str, name: str) -> str:

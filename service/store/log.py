@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,14 +14,15 @@ from redis.exceptions import ResponseError
 from cardfold import games
 from cardfold.engine import Event, Game, MoveEvent
 from cardfold.engine.errors import Problem, require_known
-from cardfold.engine.events import GameCreated
+from cardfold.engine.events import GameCreated, Seat
 from cardfold.engine.limits import NEWEST_FORMAT
 from cardfold.engine.snapshot import encode_snapshot
 from cardfold.engine.table import Table, fold, fold_log
 from cardfold.engine.values import encode
 from service.store import keys, snapshots
 from service.store.damage import MISSHAPEN, damaged
-from service.store.entries import Entries, no_such_game
+from service.store.entries import Entries, is_wrong_type, no_such_game, unknown_form
+from service.store.packed import Packed, decode, salvage_owner_hash
 from service.store.script import Argument, Scripts
 from service.store.shards import Shards
 from service.store.shares import NO_LIMIT, Share
@@ -28,7 +30,8 @@ from service.store.shares import NO_LIMIT, Share
 ID = re.compile("[0-9a-f]{32}")
 HEAD_START_MS = 1_500  # how long a sweep leaves a bot's turn to the job that was queued for it
 SCHEDULE = ("due", "background", "due_since", "attempts")
-INDEXES = (*SCHEDULE, "lobby", "unfinished", "finished", "shares")
+INDEXES = (*SCHEDULE, "lobby", "unfinished", "shares")
+PACKED = -1  # a reply of append.lua
 NOT_DUE = ("", "", 0)
 _INDEX_KEYS = {tag: [keys.key(tag, name) for name in INDEXES] for tag in keys.TAGS}
 
@@ -75,6 +78,7 @@ class Head(NamedTuple):
     receipt: bytes | None
     tail: list[bytes] | None = None
     snapshot: bytes | None = None
+    packed: Packed | None = None
 
     @property
     def seq(self) -> int:
@@ -108,52 +112,52 @@ class EventLog:
     ) -> Head:
         if not ID.fullmatch(game_id):
             raise no_such_game()
-        own = [keys.game(game_id, part) for part in ("events", "snapshot", "next")]
+        own = keys.of_game(game_id)
         since: list[Argument] = [f"0-{known.table.seq}", known.append] if known else ["", ""]
         try:
             found = self.scripts.run("load", [*own, receipt_key or own[0]], since)
         except ResponseError as error:
-            if "WRONGTYPE" not in str(error):
-                raise
-            detail = "This game is stored in a form that this release of cardfold does not know."
-            raise Problem("storage_unavailable", detail, retry_after=60) from None
+            raise (unknown_form() if is_wrong_type(error) else error) from None
         if not found:
             raise no_such_game()
-        if (head := Head(*found)).format.isdigit():  # a newer one may number its entries otherwise
+        head = (
+            Head(*found) if found[0] else _packed_head(decode(game_id, found[1]), found[2], known)
+        )
+        if head.format.isdigit():  # a newer one may number its entries otherwise
             require_known(int(head.format), NEWEST_FORMAT, "format")
         return head
 
     def _rebuild(self, game_id: str, head: Head) -> Table:
-        table = self._fold(game_id, head.seq)
-        self.entries.require_whole(game_id)
-        own = [keys.game(game_id, part) for part in ("events", "snapshot")]
-        with suppress(ResponseError):  # a full Redis can do without the shortcut
-            snapshot = snapshots.marked(table, head.append)
-            self.scripts.run("keep_snapshot", own, [head.entry, snapshot])
+        if head.packed:
+            table = _fold(game_id, head.packed.events())
+        else:
+            table = _fold(game_id, self.entries.between(game_id, 0, head.seq))
+            self.entries.require_whole(game_id)
+        if not (head.packed and head.seq <= snapshots.SHORT_GAME):
+            with suppress(ResponseError):  # a full Redis can do without the shortcut
+                arguments = [
+                    b"" if head.packed else head.entry,
+                    snapshots.marked(table, head.append),
+                ]
+                self.scripts.run("keep_snapshot", keys.of_game(game_id)[:2], arguments)
         return table
-
-    def _fold(self, game_id: str, until: int) -> Table:
-        with suppress(*MISSHAPEN, StopIteration):
-            first = next(self.entries.between(game_id, 0, 1))
-            game = games.stored(msgspec.json.decode(first, type=GameCreated).game)
-            table = fold_log(game, self.events(game, game_id, until))
-            encode_snapshot(table)  # which refuses a number that is too large
-            return table
-        raise damaged("Game", game_id, "its events do not fit together")
 
     def read(self, game: Game, game_id: str, after: int) -> list[Event]:
         """A batch of the events that follow number `after`. Raises Damaged."""
-        return list(_decoded(game, game_id, self.entries.read(game_id, after), after))
+        return list(decoded(game, game_id, self.entries.read(game_id, after), after))
 
     def events(self, game: Game, game_id: str, until: int, after: int = 0) -> Iterator[Event]:
-        return _decoded(game, game_id, self.entries.between(game_id, after, until), after)
+        return decoded(game, game_id, self.entries.between(game_id, after, until), after)
 
-    def salvage(self, game_id: str) -> Table | None:
-        """Some table of a damaged game, which tells who owns it."""
+    def salvage(self, game_id: str) -> tuple[str | None, Sequence[Seat]] | None:
+        """The hash of a damaged game's owner's token, and as far as they are known, its seats."""
+        value, snapshot = self.shards.of(game_id[0]).send(("MGET", *keys.of_game(game_id)[:2]))
+        table = snapshots.unmarked(snapshot or b"")
         with suppress(Problem):
-            return self._fold(game_id, 1)
-        snapshot: Any = self._redis(game_id).get(keys.game(game_id, "snapshot"))
-        return snapshots.unmarked(snapshot or b"")
+            table = _fold(game_id, self.entries.between(game_id, 0, 1))
+        if table:
+            return table.created.owner_hash, table.seats
+        return (owner_hash, ()) if (owner_hash := salvage_owner_hash(value or b"")) else None
 
     def exists(self, game_id: str) -> bool:
         return self.entries.exists(game_id)
@@ -177,6 +181,7 @@ class EventLog:
         append, tag, at = secrets.token_hex(6).encode(), game_id[0], events[-1].at or 0
         own = [keys.game(game_id, part) for part in ("events", "snapshot")]
         used = [*own, receipt.key or own[0], *_INDEX_KEYS[tag], keys.key(tag, "counters")]
+        used += keys.of_feed(tag) if table.finished else ()
         head: list[Argument] = [game_id, table.seq - len(events), previous, append, table.format]
         snapshot = snapshots.marked(table, append) if snapshots.is_due(table, len(events)) else b""
         beside: list[Argument] = [snapshot, receipt.value, receipt.seconds]
@@ -184,15 +189,22 @@ class EventLog:
         due = _due(table, at) if wake else NOT_DUE
         indexed = [table.status, at, *due, lobby_entry(game_id, table), moves]
         indexed.append(f"{share.client} {share.allowed}" if share.allowed else "")
-        reply = self.scripts.commit(
-            "append", used, [*head, *beside, *indexed, *(encoded or map(encode, events))]
-        )
+        arguments = [*head, *beside, *indexed, *(encoded or map(encode, events))]
+        if (reply := self.scripts.commit("append", used, arguments)) == PACKED:
+            reply = self._was_last_append(game_id, append)
         if isinstance(reply, bytes):
             raise Repeated(reply)
         if not reply:
             raise StreamMoved
         self._recent.remember(game_id, table, append)
         return append
+
+    def _was_last_append(self, game_id: str, append: bytes) -> bool:
+        """The game has been packed: after another's append, or after this one, sent twice."""
+        value = self.entries.packed_value(game_id)
+        if is_ours := value is not None and decode(game_id, value).append == append:
+            self.shards.of(game_id[0]).confirm(("GET", keys.game(game_id, "events")), value or b"")
+        return is_ours
 
     def reschedule(self, game: StoredGame, not_before: int) -> None:
         """Put off whatever is due, unless the game has moved on. That is no failed attempt."""
@@ -225,8 +237,7 @@ class EventLog:
         self._delete(game_id, next((entry for entry, _ in listed), ""), idle_since)
 
     def _delete(self, game_id: str, listed_as: str | bytes, idle_since: int | str) -> None:
-        own = [keys.game(game_id, part) for part in ("events", "snapshot", "next")]
-        used = [*own, *_INDEX_KEYS[game_id[0]]]
+        used = [*keys.of_game(game_id), *_INDEX_KEYS[game_id[0]], *keys.of_feed(game_id[0])]
         self.scripts.commit("delete", used, [game_id, listed_as, idle_since])
 
     def link(self, game_id: str, next_game: str) -> None:
@@ -235,6 +246,15 @@ class EventLog:
 
     def _redis(self, game_id: str) -> Redis:
         return self.shards.of(game_id[0]).redis
+
+
+def _packed_head(packed: Packed, beside: list[Any], known: snapshots.Known | None) -> Head:
+    snapshot, next_game, receipt = beside
+    is_known = known and known.append == packed.append
+    if is_known or not snapshots.is_of(snapshot or b"", packed.append):
+        snapshot = None
+    last = b"0-%d" % packed.seq, b"%d" % packed.format, packed.append
+    return Head(*last, next_game, receipt, [] if is_known or snapshot else None, snapshot, packed)
 
 
 def _catch_up(head: Head, known: snapshots.Known | None) -> Table | None:
@@ -248,7 +268,20 @@ def _catch_up(head: Head, known: snapshots.Known | None) -> Table | None:
     return None
 
 
-def _decoded(game: Game, game_id: str, entries: Iterable[bytes], after: int) -> Iterator[Event]:
+def _fold(game_id: str, entries: Iterator[bytes]) -> Table:
+    with suppress(*MISSHAPEN, StopIteration):
+        game = game_of(first := next(entries))
+        table = fold_log(game, decoded(game, game_id, chain([first], entries)))
+        encode_snapshot(table)  # which refuses a number that is too large
+        return table
+    raise damaged("Game", game_id, "its events do not fit together")
+
+
+def game_of(first_event: bytes) -> Game:
+    return games.stored(msgspec.json.decode(first_event, type=GameCreated).game)
+
+
+def decoded(game: Game, game_id: str, entries: Iterable[bytes], after: int = 0) -> Iterator[Event]:
     for seq, entry in enumerate(entries, after + 1):
         try:
             event = game.decode_event(entry)

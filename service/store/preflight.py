@@ -25,7 +25,8 @@ COMMANDS = """
     XRANGE @ - +, XREVRANGE @ + -, XINFO STREAM @, HGET @ a, HMGET @ a, HGETALL @, HSET @ a 1,
     HDEL @ a, HINCRBY @ a 1, ZADD @ 1 a, ZREM @ a, ZSCORE @ a, ZCARD @, ZCOUNT @ 0 1, ZRANGE @ 0 1,
     ZRANGEBYSCORE @ 0 1, ZREVRANGEBYLEX @ + -, ZREMRANGEBYSCORE @ 0 1, ZSCAN @ 0, SADD @ a,
-    SREM @ a, LPUSH @ a, RPUSH @ a, LLEN @, LRANGE @ 0 1, LREM @ 0 a, BLMOVE @ @ LEFT LEFT 1
+    ZRANDMEMBER @, XDEL @ 0, SREM @ a, LPUSH @ a, RPUSH @ a, LLEN @, LRANGE @ 0 1, LREM @ 0 a,
+    BLMOVE @ @ LEFT LEFT 1
 """
 IS_ALLOWED = "return (not redis.acl_check_cmd or redis.acl_check_cmd(unpack(ARGV))) and 1 or 0"
 

@@ -5,6 +5,7 @@ So a script that must work then begins with a write that cannot.
 """
 
 import hashlib
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -16,11 +17,17 @@ from service.store.keys import tag_of
 from service.store.shards import Shards
 
 Argument = str | bytes | int | float
+Call = tuple[Sequence[str], Sequence[Argument]]  # a script's keys and arguments
+
+
+def _read(name: str) -> str:
+    source = (files("service.store") / "scripts" / f"{name}.lua").read_text()
+    return re.sub(r"^ *-- include (\w+)$", lambda line: _read(line[1]), source, flags=re.MULTILINE)
 
 
 @cache
 def _source(name: str) -> tuple[str, str]:
-    source = (files("service.store") / "scripts" / f"{name}.lua").read_text()
+    source = _read(name)
     return source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
@@ -36,6 +43,15 @@ class Scripts:
             return shard.send(("EVALSHA", digest, len(keys), *keys, *arguments), confirmed)
         except NoScriptError:
             return shard.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
+
+    def run_all(self, name: str, calls: Sequence[Call], confirmed: bool = False) -> list[Any]:
+        """At once, and then singly any that failed."""
+        digest = _source(name)[1]
+        commands = [("EVALSHA", digest, len(keys), *keys, *arguments) for keys, arguments in calls]
+        return [
+            self.run(name, *call, confirmed) if isinstance(reply, Exception) else reply
+            for call, reply in zip(calls, self.shards.attempt(commands, confirmed), strict=True)
+        ]
 
     def commit(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
         """Run a script whose write a client will be told of, and wait for the replicas."""

@@ -1,10 +1,10 @@
 """Which server holds a tag. Every command goes to the shard of its keys' tag."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from queue import SimpleQueue
 from typing import Any, cast
 
 from redis import Redis
-from redis.client import Pipeline
 
 from service.store import keys
 from service.store.batcher import Batcher, Command
@@ -24,6 +24,9 @@ class Shard:
 
     def send(self, command: Command, confirmed: bool = False) -> Any:
         return (self._confirming if confirmed else self._plain).send(command)
+
+    def post(self, command: Command, confirmed: bool = False) -> SimpleQueue[Any]:
+        return (self._confirming if confirmed else self._plain).post(command)
 
     def confirm(self, read: Command, seen: bytes) -> None:
         """Before a repeat is acknowledged: the replicas must have what its first try stored.
@@ -46,9 +49,13 @@ class Shards:
     def all(self) -> list[Shard]:
         return [self._only]
 
-    def gather(self, tags: Iterable[str], ask: Callable[[Pipeline, str], object]) -> list[Any]:
-        """The reply to one command for each tag."""
-        with self._only.redis.pipeline(transaction=False) as pipeline:
-            for tag in tags:
-                ask(pipeline, tag)
-            return pipeline.execute()
+    def attempt(self, commands: Iterable[Command], confirmed: bool = False) -> list[Any]:
+        """Send all at once. An error stands in place of its reply."""
+        return [inbox.get() for inbox in [self._only.post(one, confirmed) for one in commands]]
+
+    def gather(self, commands: Iterable[Command]) -> list[Any]:
+        replies = self.attempt(commands)
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise reply
+        return replies

@@ -13,6 +13,7 @@ from cardfold.sources import digest, sources_of
 from service.store.damage import MISSHAPEN
 
 EVERY = 32  # events: a snapshot is several times the size of a move
+SHORT_GAME = 200  # events: once it is packed, a snapshot would double it, and save a millisecond
 REMEMBERED = 2_000  # games, in each process
 
 
@@ -39,6 +40,10 @@ def unmarked(snapshot: bytes) -> Table | None:
         if code == code_of(game := GAMES[game_id.decode()]):
             return decode_snapshot(game, encoded)
     return None
+
+
+def is_of(snapshot: bytes, append: bytes) -> bool:
+    return snapshot.split(b" ", 4)[3:4] == [append]
 
 
 class Known(NamedTuple):

@@ -82,8 +82,10 @@ class Vitals:
         """The totals of every process, on every machine."""
         totals: Counter[str] = Counter()
         tags = (*keys.TAGS, keys.SIMULATIONS, keys.SERVICE)
-        for counts in self.shards.gather(tags, lambda r, tag: r.hgetall(keys.key(tag, "counters"))):
-            totals.update({name.decode(): int(count) for name, count in counts.items()})
+        for flat in self.shards.gather(("HGETALL", keys.key(tag, "counters")) for tag in tags):
+            totals.update(
+                dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
+            )
         return totals
 
 

@@ -70,6 +70,7 @@ def test_a_snapshot_does_not_hide_an_unreadable_event_from_those_who_read_it(api
 
 def test_a_key_of_another_type_harms_no_other_game(api, store):
     sound, game = listed(api), listed(api)
-    store.redis.set(keys.game(game.id, "events"), "packed")
+    store.redis.delete(keys.game(game.id, "events"))
+    store.redis.hset(keys.game(game.id, "events"), "of", "a later release")
     game.get().refused(503, "storage_unavailable")
     assert [shown["id"] for shown in api.get("/v1/games").ok["games"]] == [sound.id]

@@ -28,7 +28,7 @@ def test_damaged_games_stop_neither_retention_nor_the_heartbeat(server, tmp_path
         redis.xadd(keys.game(game.id, "events"), {"format": 1, "event": "{"}, id="0-*")
     redis.delete(keys.game(lost.id, "events"))
     with worker(tmp_path, server.url, "bots", **AT_ONCE) as bots:
-        until(lambda: not redis.keys("*:finished"))
+        until(lambda: not redis.keys("*packed"))
         until(lambda: api.get("/health").ok["workers"]["bots"])
         until(lambda: redis.zcard("rq:failed:bots"))
     assert [game.get().status for game in (damaged, sound, stuck)] == [404, 404, 500]

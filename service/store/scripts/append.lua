@@ -1,14 +1,15 @@
 -- Append events if the stream has not moved, and bring all that is kept beside it up to date.
--- Replies with 1 once they are stored, 0 if the stream has moved, or an earlier request's receipt.
+-- Replies with 1 once they are stored, 0 if the stream has moved, -1 if it has been packed, or an
+-- earlier request's receipt.
 local events, snapshot_key, receipt_key, due, background, due_since, attempts, lobby, unfinished,
-  finished, shares, counters = unpack(KEYS)
+  shares, counters = unpack(KEYS)
 local game, seq, previous, append, format, snapshot, receipt, receipt_seconds, status, changed_at,
   due_at, sweep_at, is_background, lobby_entry, moves, share = unpack(ARGV, 1, 16)
 local FIRST_EVENT = 17
 
-local found = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)
-if found.err then return 0 end -- no stream any more, as a load will tell
-local last = found[1]
+local newest = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)
+if newest.err then return -1 end
+local last = newest[1]
 -- After a failover two histories can have the same length, so the append's id is compared too.
 local unmoved = last and last[1] == '0-' .. seq and last[2][4] == previous
   and redis.call('XLEN', events) == tonumber(seq)
@@ -53,8 +54,9 @@ elseif lobby_entry ~= '' then
 end
 
 if status == 'finished' then
+  -- include feed
   redis.call('ZREM', unfinished, game)
-  redis.call('ZADD', finished, changed_at, game)
+  enter_feed(game, changed_at)
   redis.call('HDEL', shares, game)
 else
   redis.call('ZADD', unfinished, changed_at, game)

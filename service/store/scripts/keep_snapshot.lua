@@ -1,6 +1,9 @@
--- Keep a snapshot that a reader folded, unless the game has moved on or is gone.
+-- Keep a snapshot that a reader folded, unless the game has moved on, is gone, or has been packed
+-- meanwhile. Without an entry's id, it is of a game that was packed already.
 local events, snapshot_key = unpack(KEYS)
 local id, snapshot = unpack(ARGV)
 
-local last = redis.call('XREVRANGE', events, '+', '-', 'COUNT', 1)[1]
-if last and last[1] == id then redis.call('SET', snapshot_key, snapshot) end
+local found = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)
+if (id == '' and found.err) or (found[1] and found[1][1] == id) then
+  redis.call('SET', snapshot_key, snapshot)
+end

@@ -1,11 +1,18 @@
 -- A game as it stands: its last entry's id, format and append, its rematch, a request's receipt,
 -- and if the log is whole, a shortcut: the events since the caller's table, or else since the
 -- snapshot, and then that too. Nil if there is no such game.
+-- For a packed game: nil, its value, and what is kept beside it.
 local events, snapshot_key, next_key, receipt_key = unpack(KEYS)
 local known_id, known_append = unpack(ARGV)
 local LONGEST_TAIL = 100
 
-local last = redis.call('XREVRANGE', events, '+', '-', 'COUNT', 1)[1]
+local newest = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)
+if newest.err then
+  local beside = redis.call('MGET', snapshot_key, next_key, receipt_key)
+  beside[3] = receipt_key ~= events and beside[3] -- that key stands in where there is no receipt
+  return {false, redis.call('GET', events), beside}
+end
+local last = newest[1]
 if not last then return false end
 local last_id, last_append = last[1], last[2][4] or ''
 

@@ -2,7 +2,7 @@
 local events, due, background, due_since, attempts = unpack(KEYS)
 local game, append, due_at, is_background = unpack(ARGV)
 
-local last = redis.call('XREVRANGE', events, '+', '-', 'COUNT', 1)[1]
+local last = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)[1] -- none if it is packed
 if (last and last[2][4] or '') ~= append then return end
 
 for _, index in ipairs({due, background, due_since}) do redis.call('ZREM', index, game) end

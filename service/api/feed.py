@@ -1,0 +1,120 @@
+"""The feed of finished games, for the operator's own views of them."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+import msgspec
+from flask import Blueprint, Response
+
+from cardfold.engine import Json, invalid
+from cardfold.engine.errors import Problem
+from cardfold.engine.events import SEATING_EVENTS, GameFinished
+from cardfold.engine.table import fold_log
+from cardfold.engine.values import encode
+from cardfold.engine.views import Viewer, show_event, show_record, timestamp
+from cardfold.input.pause import let_others_run
+from schemas.feed import FeedPage, FeedQuery
+from schemas.problems import report_of
+from service.api.call import Call
+from service.api.callers import require_operator_key
+from service.api.routing import Route, reply
+from service.store import Store
+from service.store.cursor import Cursor
+from service.store.damage import MISSHAPEN, damaged
+from service.store.entries import is_end
+from service.store.feed import CHANNELS, Entry
+from service.store.log import decoded, game_of
+
+feed = Blueprint("feed", __name__)
+
+MOST_EVENTS = 150_000  # behind one page, which then ends early
+EVENTS_BETWEEN_PAUSES = 1_000
+OPEN_CARDS = Viewer(open_cards=True)
+_OF_THE_TABLE = frozenset((*SEATING_EVENTS, GameFinished))
+
+
+class Page(NamedTuple):
+    games: list[msgspec.Raw]
+    next: Cursor
+    more: bool
+
+
+@Route(
+    feed, "GET", "/v1/feed", FeedPage, query=FeedQuery, needs="operator key", refusals=(403, 409)
+)
+def read_feed(call: Call) -> Response:
+    """Every finished game, once. Keep `next`, and go on from it at any time."""
+    require_operator_key(call)
+    store, query = call.store, call.query()
+
+    def page_after(cursor: Cursor) -> Page:
+        while True:
+            page = _page(store, cursor, query["limit"], query["events"])
+            if page.games or not page.more:
+                return page
+            cursor = page.next
+
+    page = page_after(_cursor(store, query["after"]))
+    if query["wait"] and not page.games:
+        with closing(store.notifier.changes(CHANNELS, query["wait"])) as changes:
+            for _ in changes:
+                if (page := page_after(page.next)).games:
+                    break
+    return reply({"games": page.games, "next": str(page.next), "more": page.more})
+
+
+def _cursor(store: Store, after: str | None) -> Cursor:
+    try:
+        return store.feed.start() if after is None else Cursor.read(after)
+    except ValueError:
+        raise invalid({"after": ["Must be a page's `next`. Leave it out to start."]}) from None
+
+
+def _page(store: Store, cursor: Cursor, limit: int, with_events: bool) -> Page:
+    entries = store.feed.after(cursor, limit + 1)
+    logs = store.log.entries.whole_logs([entry.game_id for entry in entries[:limit]])
+    games, passed, events, pause_at = [], 0, 0, EVENTS_BETWEEN_PAUSES
+    for entry, log in zip(entries, logs, strict=False):
+        if shown := _show(store, entry, log, with_events):
+            games.append(msgspec.Raw(encode(shown)))
+        cursor, passed = cursor.moved(entry.game_id[0], entry.place), passed + 1
+        events += 0 if isinstance(log, Problem) else len(log)
+        if events > MOST_EVENTS:
+            break
+        if events > pause_at:
+            let_others_run()
+            pause_at = events + EVENTS_BETWEEN_PAUSES
+    return Page(games, cursor, passed < len(entries))
+
+
+def _show(store: Store, entry: Entry, log: list[bytes] | Problem, with_events: bool) -> Json | None:
+    """None for a game that is gone. One that cannot be read comes with its problem."""
+    head = {"id": entry.game_id, "finished_at": timestamp(entry.finished_at)}
+    if (isinstance(log, Problem) or not is_end(log[-1])) and store.feed.drop_if_gone(entry.game_id):
+        return None
+    try:
+        if isinstance(log, Problem):
+            raise log
+        return head | _contents(entry.game_id, log, with_events)
+    except Problem as problem:
+        if problem.code == "not_found":  # and imported since, so it has a later entry
+            return None
+        lacking = dict.fromkeys(["record", "events"] if with_events else ["record"])
+        return head | lacking | {"problem": report_of(problem)}
+
+
+def _contents(game_id: str, log: Sequence[bytes], with_events: bool) -> Json:
+    with suppress(*MISSHAPEN):
+        game = game_of(log[0])
+        events = list(decoded(game, game_id, log))
+        # A record has no state, so the game's own events need not be folded.
+        table = fold_log(game, [event for event in events if type(event) in _OF_THE_TABLE])
+        if table.finished:
+            contents: Json = {"record": show_record(table, events)}
+            if with_events:
+                contents["events"] = [
+                    show_event(*pair, OPEN_CARDS) for pair in enumerate(events, 1)
+                ]
+            return contents
+    raise damaged("Game", game_id, "its events do not fit together")

@@ -1,0 +1,3 @@
+-- Enter some of the games that the first release has finished into the feed.
+-- include feed
+return adopt(tonumber(ARGV[1]))
