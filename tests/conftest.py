@@ -88,6 +88,7 @@ def store(redis_url):
     opened = Store(Settings(redis_url))
     yield opened
     opened.notifier.close()
+    opened.redis.connection_pool.disconnect()  # fakeredis polls each open connection
 
 
 @pytest.fixture
@@ -103,6 +104,7 @@ def api_with(redis_url):
     for app in apps:
         for callback in app.extensions["on_stop"]:  # or its counts would reach the next test
             callback()
+        app.extensions["cardfold"].store.redis.connection_pool.disconnect()
 
 
 @pytest.fixture
