@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Collection, Generator, Hashable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import Any, TypeVar
 
 from service.store.pool import Pool
@@ -91,7 +91,8 @@ class Notifier:
 
     def changes(self, channels: Collection[str], seconds: float) -> Generator[set[str], None, None]:
         """The channels to read: all of them, then those that change, and all when time is up."""
-        deadline, inbox = time.monotonic() + seconds, SimpleQueue[str]()
+        deadline = time.monotonic() + seconds
+        inbox = Queue[str]()  # a SimpleQueue can wait for ever if its time-out is very short
         with ExitStack() as stack:
             for channel in channels:
                 callbacks = stack.enter_context(self.subscribe(channel)).callbacks
