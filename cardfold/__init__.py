@@ -12,7 +12,11 @@ _HOMES = {
     "Client": "cardfold.client",
     "IllegalMove": "cardfold.engine.errors",
     "InvalidInput": "cardfold.engine.errors",
+    "Position": "cardfold.positions",
     "Problem": "cardfold.engine.errors",
+    "deal": "cardfold.positions",
+    "imagine": "cardfold.positions",
+    "replay": "cardfold.positions",
 }
 
 if TYPE_CHECKING:
@@ -20,6 +24,10 @@ if TYPE_CHECKING:
     from cardfold.engine.errors import IllegalMove as IllegalMove
     from cardfold.engine.errors import InvalidInput as InvalidInput
     from cardfold.engine.errors import Problem as Problem
+    from cardfold.positions import Position as Position
+    from cardfold.positions import deal as deal
+    from cardfold.positions import imagine as imagine
+    from cardfold.positions import replay as replay
 else:  # out of a type checker's sight, or it would take any misspelt name for one of these
     __all__ = list(_HOMES)
 

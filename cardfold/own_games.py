@@ -12,7 +12,7 @@ from cardfold.engine import Event, Game, Move, MoveEvent, limits
 from cardfold.engine.errors import Unusable
 from cardfold.engine.events import HUMAN, OPEN, RANDOM
 from cardfold.engine.shapes import fields_of
-from cardfold.games import register
+from cardfold.games import BUILT_IN, GAMES, register
 from cardfold.input.derived import schema_of
 from cardfold.user_code import import_source, own_traceback
 
@@ -35,7 +35,7 @@ def load_listed() -> None:
             raise Unusable(f"{SETTING}: {error}") from None
 
 
-def load(source: str) -> Game:
+def load(source: str, may_redefine: bool = False) -> Game:
     """Register the `GAME` of a file or a module, once."""
     key = str(Path(source).expanduser().resolve()) if is_file(source) else source
     if key not in SOURCES:
@@ -47,14 +47,25 @@ def load(source: str) -> Game:
             raise Unusable(f"Cannot import the game {source}.\n{own_traceback(error)}") from None
         if not isinstance(game := getattr(module, "GAME", None), Game):
             raise Unusable(f"{source} needs a GAME, an instance of a subclass of Game.")
-        SOURCES[key] = admit(game, source)
+        SOURCES[key] = adopt(game, source) if may_redefine else admit(game, source)
     return SOURCES[key]
 
 
-def admit(game: Game, source: str) -> Game:
+def adopt(game: Game, source: str | None = None) -> Game:
+    """A program's game. It replaces one whose class has the same name, as when a cell is rerun."""
+    known = GAMES.get(getattr(game, "id", ""))
+    if known is game or (type(known) is type(game) and known.__getstate__() == game.__getstate__()):
+        return known or game
+    replaces = known not in BUILT_IN and type(known).__name__ == type(game).__name__
+    return admit(game, source or type(game).__name__, replaces)
+
+
+def admit(game: Game, source: str, replaces: bool = False) -> Game:
     try:
         _check_declarations(game)
         _check_types(game)
+        if replaces:
+            GAMES[game.id] = game
         return register(game)
     except (TypeError, NameError, Unusable) as error:
         raise Unusable(f"{source}: {error}") from None

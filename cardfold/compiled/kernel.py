@@ -1,12 +1,13 @@
 """What a game's kernel offers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardfold.engine import Generator, Json, Move, Setup
+from cardfold.engine.table import Table
 
 Figures = dict[str, NDArray[Any]]
 """Results as integer columns, a row for each game: of shape (games,) or (games, seats).
@@ -40,5 +41,8 @@ class Kernel(Protocol):
     def choose(self, bot: str, view: Json, generator: Generator) -> Move:
         """A bot's move, from its seat's view in the API."""
 
+    def play_out(self, table: Table, bots: Sequence[int]) -> Mapping[str, Any]:
+        """The result of an unfinished table, if these of the game's `bots` play on."""
+
     def warm_up(self) -> None:
-        """Call all that `play` and `choose` can call, so that it is compiled or read in."""
+        """Call all that those can call, so that it is compiled or read in."""

@@ -8,8 +8,9 @@ from typing import Any, get_args
 import msgspec
 
 from cardfold.bots import bot_move
-from cardfold.conformance.samples import Broken, Sample, any_value
+from cardfold.conformance.samples import Broken, Sample, any_value, play_on
 from cardfold.engine import Game, IllegalMove, Json, Move, MoveEvent, limits
+from cardfold.engine.draft import Draft
 from cardfold.engine.errors import InvalidInput
 from cardfold.engine.replay import Replay, first_difference
 from cardfold.engine.shapes import Shape, returned_by
@@ -17,11 +18,13 @@ from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
 from cardfold.engine.table import Table, begin, evolve
 from cardfold.engine.transcript import transcript
 from cardfold.engine.values import as_json, encode
-from cardfold.engine.views import show_record
+from cardfold.engine.views import local_view, show_record
 from cardfold.input.base import instance, read
 from cardfold.input.moves import load_move
 from cardfold.input.requests import ReplayRequest
+from cardfold.positions.imagining import imagined_table
 from cardfold.simulation import chunks, plain
+from cardfold.user_code import own_traceback
 
 POSITIONS = 60  # of a game, for the claims that cost much at each
 GUESSES = 60  # moves of each type, tried beside those that were legal at some time
@@ -149,6 +152,30 @@ def bots_make_legal_moves(sample: Sample) -> None:
             _require(move in table.legal_moves(seat), f"{bot} plays {move} in {table.state}.")
 
 
+def imagined_states_fit_their_views(sample: Sample) -> None:
+    """Imagined states, if it has `imagine`, fit their views and can be played on."""
+    game, chance = sample.game, sample.chance
+    if not game.can_imagine or sample.tables[0].finished:
+        return
+    for table, _ in _some_turns(sample, most=8):
+        seat, seed = chance.choice([None, *range(table.setup.seats)]), str(chance.getrandbits(32))
+        world, again = (_imagined(table, seat, seed) for _ in range(2))
+        _require(world == again, "`imagine` must take all its chance from `setup.chance`.")
+        moves = as_json(world.legal_moves(seat))
+        _require(moves == as_json(table.legal_moves(seat)), f"Seat {seat} gets the moves {moves}.")
+        _require_same(world.state, decode_snapshot(game, encode_snapshot(world)).state)
+    *_, end = play_on(Draft(world), chance)
+    _check_result(game, end.result or {}, end.setup.seats)
+
+
+def _imagined(table: Table, seat: int | None, seed: str) -> Table:
+    try:
+        return imagined_table(table.game, local_view(table, seat), seed)
+    except InvalidInput as why:
+        cause = own_traceback(why.__cause__ or why)
+        raise Broken(f"For the view of seat {seat} in {table.state}:\n{cause}") from None
+
+
 def a_kernel_equals_its_rules(sample: Sample) -> None:
     """A kernel, if it has one, equals its rules."""
     game = sample.game
@@ -171,5 +198,6 @@ CLAIMS: tuple[Callable[[Sample], None], ...] = (
     records_replay,
     views_fit_their_schemas,
     bots_make_legal_moves,
+    imagined_states_fit_their_views,
     a_kernel_equals_its_rules,
 )

@@ -1,6 +1,8 @@
 """Random games to try the claims on."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from random import Random
 from typing import Any, Literal, NamedTuple, Union
 
@@ -65,13 +67,21 @@ def any_request(game: Game, seats: int, chance: Random) -> Json:
 def play(game: Game, request: Json, chance: Random) -> Sample:
     draft = Draft.create(game, Replay(game, request).table.created)
     tables, states = [draft.table], [as_json(draft.table.state)]
-    while not draft.table.finished:
-        if len(tables) > MOST_MOVES:
+    for table in play_on(draft, chance):
+        tables.append(table)
+        states.append(as_json(table.state))
+    return Sample(game, request, draft.events, tables, states, chance)
+
+
+def play_on(draft: Draft, chance: Random) -> Iterator[Table]:
+    """The table after each move, to the end."""
+    for moves in count():
+        if draft.table.finished:
+            return
+        if moves == MOST_MOVES:
             raise Broken(f"This one goes on after {MOST_MOVES:,} moves.")
         draft.move(*_any_turn(draft.table, chance))
-        tables.append(draft.table)
-        states.append(as_json(draft.table.state))
-    return Sample(game, request, draft.events, tables, states, chance)
+        yield draft.table
 
 
 def _any_turn(table: Table, chance: Random) -> tuple[int, Move]:

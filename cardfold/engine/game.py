@@ -135,7 +135,23 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         """The move of one of `bots` other than `random`, in a game without a kernel."""
         raise NotImplementedError(f"{self.name} lists the bot {bot}, but has no `choose`.")
 
+    def imagine(self, setup: Setup, view: Json) -> StateT:
+        """A state that fits a view, with what that hides made up from `setup.chance`.
+
+        The view is a seat's or a spectator's. The setup has a new seed, and no layout.
+        """
+        raise NotImplementedError(f"{self.name} has no `imagine`.")
+
     # The rest follows from the declarations.
+
+    def __getstate__(self) -> Json:
+        """For pickle, without what is cached below."""
+        cached = {name for name, one in vars(Game).items() if isinstance(one, cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    @property
+    def can_imagine(self) -> bool:
+        return type(self).imagine is not Game.imagine
 
     @cached_property
     def parameters(self) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import ROOT
 
 
-@pytest.mark.parametrize("page", ["docs/library.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
 def test_the_examples(page, service, monkeypatch):
     monkeypatch.chdir(ROOT)
     text = (ROOT / page).read_text().replace("http://127.0.0.1:8000", service.url)

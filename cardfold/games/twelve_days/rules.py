@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from cardfold.engine import Figure, Game, GameFinished, IllegalMove, Setup, invalid, limits
+from cardfold.engine import Figure, Game, GameFinished, IllegalMove, Json, Setup, invalid, limits
 from cardfold.engine.events import tag_of
-from cardfold.games.cards import require_held
+from cardfold.games.cards import Hands, require_held
 from cardfold.games.stock import check_layout, deal_hands_and_stock, undealt
 from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.events import (
@@ -18,6 +18,7 @@ from cardfold.games.twelve_days.events import (
     Reshuffled,
     Revealed,
 )
+from cardfold.games.twelve_days.imagining import imagine
 from cardfold.games.twelve_days.schema import Bid, Give, Layout, Options, Result, Secrets, View
 from cardfold.games.twelve_days.state import State, evolve
 
@@ -110,15 +111,7 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         values = sorted({card for hand in state.hands for card in hand} - {0})
         most = {value: max(hand.count(value) for hand in state.hands) for value in values}
         majorities = [[v for v in values if hand.count(v) == most[v]] for hand in state.hands]
-        scores = [sum(won) + sum(held) for won, held in zip(state.gifts, majorities, strict=True)]
-        return {
-            "outcome": "won",
-            "winners": [seat for seat, score in enumerate(scores) if score == max(scores)],
-            "rounds": state.days,
-            "scores": scores,
-            "gifts": state.gifts,
-            "majorities": majorities,
-        }
+        return result_of(state.gifts, majorities, state.days)
 
     evolve = staticmethod(evolve)
 
@@ -141,6 +134,9 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
             view["got"] = [given[seat - 1] for given in state.exchanges]
         return view
 
+    def imagine(self, setup: Setup[Options, Layout], view: Json) -> State:
+        return imagine(view, self.deal(setup), setup.chance("imagine"))
+
     def show_secrets(self, state: State) -> Secrets:
         return {
             "hands": state.hands,
@@ -148,3 +144,15 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
             "laid_by_seat": state.laid,
             "exchanges": state.exchanges,
         }
+
+
+def result_of(gifts: Hands, majorities: Sequence[Sequence[int]], days: int) -> Result:
+    scores = [sum(won) + sum(held) for won, held in zip(gifts, majorities, strict=True)]
+    return {
+        "outcome": "won",
+        "winners": [seat for seat, score in enumerate(scores) if score == max(scores)],
+        "rounds": days,
+        "scores": scores,
+        "gifts": gifts,
+        "majorities": majorities,
+    }

@@ -4,10 +4,13 @@ games.py moves many games through their steps. Rounds without a tie are played i
 or melee.py, and the rest by ties.py. Only review.py ends a game.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cardfold.compiled.kernel import Deals, Figures
 from cardfold.engine import Generator, Json, Setup
+from cardfold.engine.table import Table
 from cardfold.games.war import GAME
 from cardfold.games.war.kernel.deal import deck_of
 from cardfold.games.war.kernel.games import Results, play_games
@@ -29,6 +32,16 @@ def play(deals: Deals) -> Figures:
     )
     play_games(*empty_scheduler(), variant_of(setup.options), deck_of(setup), results)
     return results._asdict()
+
+
+def play_out(table: Table, bots: Sequence[int]) -> Json:
+    """No move is a choice, so from wherever it stands a game ends as it does from its deal."""
+    figures = play(Deals(table.setup, np.array([bots], np.uint8)))
+    result = {name: column[0].tolist() for name, column in figures.items()}
+    result["outcome"] = list(GAME.outcomes)[result["outcome"]]
+    result["winners"] = [seat for seat in range(len(bots)) if result["winners"] >> seat & 1]
+    length = result.pop("cycle_length")
+    return result | ({"cycle_length": length} if result["outcome"] == "endless" else {})
 
 
 def choose(bot: str, view: Json, generator: Generator) -> Flip:

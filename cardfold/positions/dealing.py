@@ -1,0 +1,53 @@
+"""Positions from a seed or a record: the very games that the service plays."""
+
+import secrets
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from cardfold.engine import Game, Json, invalid
+from cardfold.engine.replay import Replay
+from cardfold.engine.words import quote
+from cardfold.input.base import instance, read
+from cardfold.input.fields import AnyOf, Items
+from cardfold.input.from_python import as_sent
+from cardfold.input.requests import ReplayRequest
+from cardfold.lookup import GameLike, game_given, game_named
+from cardfold.positions.position import History, Position
+
+
+class LocalReplayRequest(ReplayRequest):
+    """With any number of moves, as there is no server to spare."""
+
+    moves = Items(AnyOf("Move"), 0, sys.maxsize, load_default=None)
+
+
+def deal(game: GameLike | None = None, /, **fields: Any) -> Position:
+    """A game at its deal, or after `moves`. The fields are a record's, and `seed` may be left out.
+
+    The game is an id, a name, a Game, or a file. As the keyword `game`, which may well come
+    from a record, text is only ever an id or a name.
+    """
+    named = fields.pop("game", None)
+    if game is not None and named is not None:
+        raise invalid({"game": ["Is given twice."]})
+    found = game_named(named) if isinstance(named, str) else game_given(game or named)
+    body = as_sent(fields)
+    if body.get("moves") is None:
+        body["moves"] = []  # or a game without choices would play on
+    if body.get("seed") is None and not body["moves"]:
+        body["seed"] = secrets.token_hex(16)
+    return _played(found, body)
+
+
+def replay(record: Mapping[str, Any]) -> Position:
+    """The position in which a record ends, as `POST /v1/replays` plays it."""
+    if not isinstance(body := as_sent(record), dict):
+        raise invalid({"body": [f"Must be an object, not {quote(body)}."]})
+    return _played(game_named(body.get("game")), body)
+
+
+def _played(game: Game, body: Json) -> Position:
+    played = Replay(game, read(instance(LocalReplayRequest).load, body | {"game": game.id}))
+    log = list(played.events())
+    return Position(played.table, History(None, log))

@@ -1,0 +1,95 @@
+"""Positions from a view: what a seat cannot see is made up, in a way that fits what it can."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from cardfold.engine import Game, Json, Value, limits, replace
+from cardfold.engine.draft import game_created
+from cardfold.engine.errors import InvalidInput
+from cardfold.engine.events import Seat
+from cardfold.engine.table import Table, begin
+from cardfold.engine.values import as_json
+from cardfold.engine.views import Viewer, show_position
+from cardfold.input.from_python import as_sent
+from cardfold.lookup import game_named
+from cardfold.positions.position import Position
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=limits.LAST_DEAL)]
+
+
+class Seen(Value):
+    """The part of a view that is read here. The game reads `state`."""
+
+    status: Literal["waiting", "playing", "finished"]
+    players: tuple[Seat, ...]
+    options: Json
+    seat: Count | None
+    seq: Count
+    turn: Count
+    to_move: list[int]
+    state: Json
+    result: Json | None = None
+    deal: Count = 0
+
+
+def imagine(view: Mapping[str, Any], rng: Random | Any) -> Position:
+    """A position that shows the view's seat the same state, from nothing but the view.
+
+    `rng` gives the unseen cards and all later chance. It is a `random.Random`, a generator of
+    numpy's, or a seed.
+    """
+    if not isinstance(sent := as_sent(view), dict) or "game" not in sent:
+        raise InvalidInput("This is no view: it must be an object with a `game`.")
+    return Position(imagined_table(game_named(sent["game"]), sent, _seed_from(rng)), None)
+
+
+def imagined_table(game: Game, view: Json, seed: str) -> Table:
+    if not game.can_imagine:
+        raise InvalidInput(f"{game.name} has no `imagine`, so a view of it gives no position.")
+    try:
+        seen = msgspec.convert(view, Seen)
+        table = _empty_table(game, seen, seed)
+        state = game.imagine(table.setup, view)
+        to_move = [] if table.finished else game.to_move(state)
+        table = replace(table, state=state, to_move=to_move)
+        _require_alike(table, seen)
+    except InvalidInput:
+        raise
+    except (ValueError, LookupError, TypeError, ArithmeticError) as why:
+        raise InvalidInput(f"No position of {game.name} fits this view: {why}") from why
+    return table
+
+
+def _empty_table(game: Game, seen: Seen, seed: str) -> Table:
+    if seen.status == "waiting":
+        raise InvalidInput("There is nothing to imagine before the cards are dealt.")
+    if seen.status == "playing" and not seen.to_move:
+        raise InvalidInput("This view is from between two events. Take one with a seat to move.")
+    if len(seen.players) not in game.seats or (seen.seat or 0) >= len(seen.players):
+        raise ValueError(f"it has {len(seen.players)} players, and is of seat {seen.seat}.")
+    if (seen.status == "finished") != bool(seen.result):
+        raise ValueError("its `result` does not go with its `status`.")
+    facts = {"seed": seed, "deal": seen.deal, "options": seen.options, "layout": None}
+    table = begin(game, game_created(game, facts, seen.players))
+    return replace(table, status=seen.status, seq=seen.seq, turn=seen.turn, result=seen.result)
+
+
+def _require_alike(table: Table, seen: Seen) -> None:
+    if table.to_move != seen.to_move:
+        raise ValueError(f"`to_move` comes out as {table.to_move}, not {seen.to_move}.")
+    for name, value in as_json(show_position(table, Viewer(seen.seat))["state"]).items():
+        if value != (given := seen.state.get(name)):
+            raise ValueError(f"`{name}` comes out as {value}, not {given}.")
+
+
+def _seed_from(rng: Any) -> str:
+    if hasattr(rng, "getrandbits"):
+        return f"{rng.getrandbits(128):032x}"
+    if hasattr(rng, "bytes"):
+        return str(rng.bytes(16).hex())
+    if isinstance(rng, str) or hasattr(rng, "__index__"):
+        return _seed_from(Random(str(rng)))
+    raise InvalidInput(f"`rng` must be a random.Random, a numpy generator or a seed, not {rng!r}.")
