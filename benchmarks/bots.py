@@ -5,15 +5,18 @@ from threading import Event
 
 from benchmarks.measure import in_turns, rate, show, show_ratio, simulation
 from benchmarks.strangers import STRANGERS
+from cardfold.arena import runs
+from cardfold.arena.guest import Policy
 from cardfold.bots import next_bot_move
-from cardfold.cli.options import CORES
+from cardfold.cores import CORES
 from cardfold.engine import Json
 from cardfold.engine.replay import Replay
 from cardfold.engine.views import moves_in
 from cardfold.games import GAMES
-from cardfold.simulation import local
 from cardfold.simulation.chunks import play
+from cardfold.simulation.counting import tally_of
 from cardfold.simulation.summary import summarise
+from cardfold.simulation.tally import Tally
 
 OPTIONS: dict[str, list[Json]] = {
     "twelve_days": [{"unwon_gift": "discard"}],
@@ -24,7 +27,9 @@ OPTIONS: dict[str, list[Json]] = {
 def match(game: str, bot: str, rival: str, games: int, seats: int = 4, **options: object) -> None:
     request = simulation(game, seats, games=games, shuffle_seats=True, options=options)
     request["players"] = [{"kind": kind, "name": None} for kind in [bot] + [rival] * (seats - 1)]
-    tally = local.simulate(request, CORES, {}, Event(), lambda done: None)
+    tally = Tally()
+    for chunk in runs.play(runs.simulation(request, Policy()), CORES, Event()):
+        tally.add(tally_of(*chunk.played))
     standing = summarise(request, tally)["players"][0]
     what = [f"{bot} against {seats - 1} {rival.rpartition(':')[2]}"]
     what += [f"{name}={value}".lower() for name, value in options.items()]

@@ -17,7 +17,7 @@ from benchmarks.client import Connection, twelve_days
 from benchmarks.measure import percentile, rate, show
 from benchmarks.scale import LONG_WAR
 from benchmarks.service import Service, service
-from cardfold.cli.options import CORES
+from cardfold.cores import CORES
 from cardfold.engine import Json
 from service.launch.process import python
 

@@ -12,11 +12,15 @@ from types import ModuleType
 PACKAGE = str(Path(__file__).parent)
 
 
+def folder_of(source: str) -> str:
+    """Where the neighbours of a file or a module are."""
+    return str(Path(source).resolve().parent if source.endswith(".py") else Path.cwd())
+
+
 def import_source(source: str) -> ModuleType:
     """A file or a module. It finds its neighbours, but they never take the place of ours."""
     path = Path(source).resolve()
-    folder = str(path.parent if source.endswith(".py") else Path.cwd())
-    if folder not in sys.path:
+    if (folder := folder_of(source)) not in sys.path:
         sys.path.append(folder)
     with redirect_stdout(sys.stderr):  # what it prints must not end up in --json
         return _import_file(path) if source.endswith(".py") else importlib.import_module(source)

@@ -1,1 +1,1 @@
-"""Users' own bots, and the games that they play on this machine."""
+"""Playing any bots on this machine, the user's own among them, and judging which is better."""

@@ -14,6 +14,8 @@ COMMANDS = {
     "worker": "workers.cli:worker",
     "replay": "cardfold.cli.replay:replay",
     "simulate": "cardfold.cli.simulate:simulate",
+    "compare": "cardfold.cli.compare:compare",
+    "league": "cardfold.cli.league:league",
     "check": "cardfold.cli.check:check",
     "compile": "cardfold.cli.compile:compile_kernels",
     "verify": "service.cli.stored:verify",
@@ -56,4 +58,5 @@ def main() -> None:
       cardfold serve
       cardfold replay war --players 2 --seed 42
       cardfold simulate war --players 2 --games 1000000
+      cardfold compare twelve_days new.py old.py --against greedy,greedy,greedy
     """

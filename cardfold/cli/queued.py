@@ -1,17 +1,41 @@
 """`--url`: a simulation queued on a service, and followed from here."""
 
-from collections.abc import Callable
+import sys
 
-from cardfold.client import Client
+from cardfold.cli.session import Session
+from cardfold.client import Client, RemoteSimulation
 from cardfold.engine import Json
+from cardfold.engine.errors import Problem
+from cardfold.simulation.summary import summarise
+from cardfold.simulation.tally import Tally
 
 
-def simulate(request: Json, url: str, progress: Callable[[int], None]) -> Json:
-    """Its summary. Ctrl-C cancels it, and gives the summary so far."""
-    run = Client(url).simulate(**request)
-    try:
-        while (latest := run.progress(wait=0.5))["status"] in ("queued", "running"):
-            progress(latest["games_done"])
-    except KeyboardInterrupt:
-        run.cancel()
-    return run.summary
+def simulate_on(session: Session, request: Json, url: str) -> Json:
+    """The summary of all that was played. A signal cancels the rest."""
+    summary, before = summarise(request, Tally()), session.games
+    with session.holding_failure():
+        queued = _submit(session, request, url)
+        while queued:
+            latest = queued.cancel() if session.stop.is_set() else queued.progress(wait=0.5)
+            summary, session.games = latest["summary"], before + latest["games_done"]
+            session.progress(session.games)
+            if latest["status"] not in ("queued", "running"):
+                return queued.summary  # which raises if it failed
+    return summary
+
+
+def _submit(session: Session, request: Json, url: str) -> RemoteSimulation | None:
+    """Wait for room, however long that takes. The client alone would give up."""
+    client, has_told = Client(url, retry_seconds=5), False
+    while not session.stop.is_set():
+        try:
+            queued = client.simulate(**request)
+            return Client(url).simulation(queued.id, owner_token=queued.owner_token)
+        except Problem as problem:
+            if problem.code != "rate_limited":
+                raise
+            if not has_told:
+                print(f"Waiting for the service: {problem}", file=sys.stderr)
+            has_told = True
+            session.stop.wait(problem.retry_after)
+    return None

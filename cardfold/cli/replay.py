@@ -41,7 +41,7 @@ def replay(
       cardfold replay war --players 2 --seed 42 --option pickup=seat_order
       cardfold replay twelve_days --players search,greedy,greedy --seed 42 --deal 7
     """
-    from cardfold.arena.local_game import as_seated, autopilot
+    from cardfold.arena.guest import as_seated, autopilot
     from cardfold.cli.bodies import game_named, request_from
     from cardfold.cli.records import read_record
     from cardfold.engine.replay import Replay
@@ -65,11 +65,12 @@ def replay(
             body | {"seed": body["seed"] or "", "shuffle_seats": shuffle_seats}, body["deal"]
         )
         seated = [body["players"][n] for n in order]
-        bots = autopilot(seated) if players or body["moves"] is None else None
-        game = Replay(GAMES[body["game"]], body | {"players": as_seated(seated)}, bots)
-        for line in transcript(game):
-            if not as_json:
-                print(line)
+        with autopilot(seated) as next_move:
+            bots = next_move if players or body["moves"] is None else None
+            game = Replay(GAMES[body["game"]], body | {"players": as_seated(seated)}, bots)
+            for line in transcript(game):
+                if not as_json:
+                    print(line)
     except Problem as problem:
         if "game" in problem.extra.get("errors", ()):
             problem.detail += " For a game of your own, set CARDFOLD_GAMES to its file."

@@ -28,13 +28,19 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda done: progress.update(task, completed=done)
 
 
-def print_report(request: Json, summary: Json, seconds: float) -> None:
-    width = None if sys.stdout.isatty() else 200
+def headed(request: Json, played: str, seconds: float) -> Console:
+    """Standard output, once it has said what was played."""
+    width = None if sys.stdout.isatty() else 1000
     console = Console(markup=False, highlight=False, emoji=False, width=width)
-    games, seed = sum(summary["outcomes"].values()), literal(request["seed"])
-    name = GAMES[request["game"]].name
-    console.print(f"{name}: {games:,} games of seed {seed} in {seconds:.1f} s", style="bold")
+    name, seed = GAMES[request["game"]].name, literal(request["seed"])
+    console.print(f"{name}: {played} of seed {seed} in {seconds:.1f} s", style="bold")
     console.print(spell_options(request["options"]))
+    return console
+
+
+def print_report(request: Json, summary: Json, seconds: float) -> None:
+    games = sum(summary["outcomes"].values())
+    console = headed(request, f"{games:,} games", seconds)
     if not games:
         return
     tables = [_outcomes(summary, games), _standings("Player", summary["players"])]
@@ -46,44 +52,45 @@ def print_report(request: Json, summary: Json, seconds: float) -> None:
         console.print(table)
 
 
-def _table(first: str, *others: str) -> Table:
-    table = Table(first, box=None, pad_edge=False)
+def table_of(first: str, *others: str) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column(first, overflow="fold")  # long paths often differ only at their ends
     for heading in others:
-        table.add_column(heading, justify="right")
+        table.add_column(heading, justify="right", overflow="fold")
     return table
 
 
 def _outcomes(summary: Json, games: int) -> Table:
-    table = _table("Outcome", "games", "share")
+    table = table_of("Outcome", "games", "share")
     for outcome, count in summary["outcomes"].items():
         if count:
             table.add_row(outcome, f"{count:,}", f"{count / games:.2%}")
     return table
 
 
-def _distributions_in(entry: Json) -> Json:
+def distributions_in(entry: Json) -> Json:
     return {name: v for name, v in entry.items() if isinstance(v, dict) and "histogram" in v}
 
 
 def _standings(title: str, standings: list[Json]) -> Table:
-    means = (name.replace("_", " ") for name in _distributions_in(standings[0]))
-    table = _table(title, "wins", "win rate", "95% interval", *means)
+    means = (name.replace("_", " ") for name in distributions_in(standings[0]))
+    table = table_of(title, "wins", "win rate", "95% interval", *means)
     for number, standing in enumerate(standings):
         table.add_row(
             f"{number} {standing['kind'] or ''}",
             f"{standing['wins']:,}",
             f"{standing['win_rate']:.2%}",
             "{:.2%} to {:.2%}".format(*standing["ci95"]),
-            *(f"{figure['mean']:.1f}" for figure in _distributions_in(standing).values()),
+            *(f"{figure['mean']:.1f}" for figure in distributions_in(standing).values()),
         )
     return table
 
 
 def _distributions(summary: Json) -> Table:
-    rows, by_outcome = _distributions_in(summary), summary["rounds_by_outcome"]
+    rows, by_outcome = distributions_in(summary), summary["rounds_by_outcome"]
     if len(by_outcome) > 1:
         rows |= {f"rounds if {outcome}": rounds for outcome, rounds in by_outcome.items()}
-    table = _table("Per game", *FIGURES)
+    table = table_of("Per game", *FIGURES)
     for name, row in rows.items():
         table.add_row(name.replace("_", " "), *(f"{round(row[f], 1):,}" for f in FIGURES))
     return table
@@ -92,11 +99,11 @@ def _distributions(summary: Json) -> Table:
 def _histogram(summary: Json) -> Table:
     """Of the rounds, or where those never differ, of the first player's first figure."""
     title, spread = "Rounds", summary["rounds"]
-    own = _distributions_in(summary["players"][0])
+    own = distributions_in(summary["players"][0])
     if own and spread["min"] == spread["max"]:
         name, spread = next(iter(own.items()))
         title = f"Player 0's {name}"
-    table = _table(title, "games")
+    table = table_of(title, "games")
     table.add_column(style="green")
     tallest = max(bar["count"] for bar in spread["histogram"])
     block = "█" if "utf" in sys.stdout.encoding.lower() else "#"
@@ -109,7 +116,7 @@ def _histogram(summary: Json) -> Table:
 
 
 def _examples(summary: Json) -> Table:
-    table = _table("For `cardfold replay`", "--deal")
+    table = table_of("For `cardfold replay`", "--deal")
     for name, body in summary["examples"].items():
         table.add_row(name, str(body["deal"]))
     return table

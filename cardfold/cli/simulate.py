@@ -1,19 +1,18 @@
 """`cardfold simulate`."""
 
 import json
-import secrets
-import signal
-import sys
-import time
-from contextlib import ExitStack
 from pathlib import Path
-from threading import Event
+from typing import TYPE_CHECKING
 
 import click
 
 from cardfold.cli import options
-from cardfold.cli.options import CORES, FILE
+from cardfold.cli.options import FILE
+from cardfold.engine import Json
 from cardfold.engine.errors import Unusable
+
+if TYPE_CHECKING:
+    from cardfold.cli.variants import Variant
 
 
 @click.command()
@@ -23,13 +22,21 @@ from cardfold.engine.errors import Unusable
 @options.seed
 @click.option("--first-deal", metavar="N", default="0")
 @options.option
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=A,B,…",
+    help="Play each value of an option, or of `players`, and show them side by side; repeatable.",
+)
 @options.layout
 @options.shuffle_seats
-@click.option("--jobs", type=click.IntRange(1, 1024), default=CORES, help="Cores to play on.")
+@options.jobs
+@options.move_seconds("none")
+@options.on_fault("stop")
 @click.option("--url", help="Queue it on this service, with the key in CARDFOLD_API_KEY if any.")
 @click.option("--json", "as_json", is_flag=True, help="Print only the API's summary.")
-@click.option("--csv", type=FILE, help="Write a row for each game.")
-@click.option("--records", type=FILE, help="Write each game's record as a line of JSON.")
+@click.option("--csv", type=FILE, help="Write a row for each game, or with --vary each variant.")
+@options.records
 @click.option("--decisions", type=FILE, help="Write each move's view and result as a line of JSON.")
 def simulate(
     game: str,
@@ -38,9 +45,12 @@ def simulate(
     seed: str | None,
     first_deal: str,
     options: tuple[str, ...],
+    vary: tuple[str, ...],
     layout: Path | None,
     shuffle_seats: bool,
     jobs: int,
+    move_seconds: float | None,
+    on_fault: str,
     url: str | None,
     as_json: bool,
     **outputs: Path | None,
@@ -52,59 +62,59 @@ def simulate(
     \b
     Examples:
       cardfold simulate war --players 2 --games 1000000 --option pickup=seat_order
+      cardfold simulate war --vary face_down=1,2,3 --vary players=2,3 --csv variants.csv
       cardfold simulate twelve_days --players mybot.py:choose,greedy,greedy --shuffle-seats
+      cardfold simulate twelve_days --players 'exec:node mybot.js,greedy,greedy' --move-seconds 1
     """
-    from cardfold.arena.own_bot import is_own
-    from cardfold.cli.bodies import game_named, request_from
+    from cardfold.arena.guest import Policy
+    from cardfold.cli.bodies import game_of, simulation_of
     from cardfold.cli.compile import compile_for
-    from cardfold.cli.report import print_report, progress_bar
-    from cardfold.games import GAMES
-    from cardfold.input.requests import SimulationRequest
-    from cardfold.simulation.summary import summarise
+    from cardfold.cli.report import print_report
+    from cardfold.cli.session import Session
+    from cardfold.cli.variants import print_variants, rows_of, variants_of
+    from cardfold.simulation.spreadsheet import csv_of_table
 
-    named = game_named(game)
-    body = {
-        "game": named.id if named else game,
-        "games": games,
-        "seed": secrets.token_hex(8) if seed is None else seed,
-        "first_deal": first_deal,
-        "shuffle_seats": shuffle_seats,
-    }
-    request = request_from(SimulationRequest, body, players, options, layout)
-    paths = {name: path for name, path in outputs.items() if path}
-    if url and (paths or any(is_own(player["kind"]) for player in request["players"])):
-        raise Unusable("Your own bots, --csv, --records and --decisions work only without --url.")
-    _check_writable(list(paths.values()), layout)
-
+    rules = game_of(game)
+    fields = {"games": games, "first_deal": first_deal, "shuffle_seats": shuffle_seats}
+    variants = variants_of(vary, simulation_of(rules, seed, **fields), players, options, layout)
+    _check_fit(variants, url, {name for name, path in outputs.items() if path})
+    request = variants[0].request
+    session = Session(request["games"] * len(variants), outputs, layout)
     if not url:
-        compile_for(GAMES[request["game"]])
-    stop, began = Event(), time.perf_counter()
-    with ExitStack() as stack:
-        progress = stack.enter_context(progress_bar(request["games"]))
-        if url:
-            from cardfold.cli import queued
+        compile_for(rules)
 
-            summary = queued.simulate(request, url, progress)
+    results: list[Json] = []
+    with session:
+        for values, one in variants:
+            if url:
+                from cardfold.cli.queued import simulate_on
+
+                summary = simulate_on(session, one, url)
+            else:
+                summary = session.simulate(one, Policy(move_seconds, on_fault), jobs, not vary)
+            if not vary or any(summary["outcomes"].values()):
+                results.append({"variant": values, "summary": summary})
+            if session.stop.is_set() or session.failure:
+                break
+        if vary and results and outputs["csv"]:
+            session.write("csv", csv_of_table(rows_of(results)))
+    if session.has_news:
+        if as_json:
+            print(json.dumps(results if vary else results[0]["summary"]))
+        elif vary:
+            print_variants(request, results, session.seconds)
         else:
-            from cardfold.simulation import local
-
-            signal.signal(signal.SIGINT, lambda *_: stop.set())
-            files = {name: stack.enter_context(path.open("wb")) for name, path in paths.items()}
-            summary = summarise(request, local.simulate(request, jobs, files, stop, progress))
-    if as_json:
-        print(json.dumps(summary))
-    else:
-        print_report(request, summary, time.perf_counter() - began)
-    if (done := sum(summary["outcomes"].values())) < request["games"]:
-        click.echo(f"Stopped after {done:,} of {request['games']:,} games.", err=True)
-        sys.exit(128 + signal.SIGINT)
+            print_report(request, results[0]["summary"], session.seconds)
+    session.end()
 
 
-def _check_writable(paths: list[Path], layout: Path | None) -> None:
-    """All of them first, so that a slip in one empties no other."""
-    used = [path.resolve() for path in (*paths, layout) if path]
-    if len(set(used)) < len(used):
-        raise Unusable("--csv, --records, --decisions and --layout each need a file of their own.")
-    for path in paths:
-        if not path.is_fifo():
-            path.open("ab").close()
+def _check_fit(variants: list["Variant"], url: str | None, files: set[str]) -> None:
+    from cardfold.arena.own_bot import is_own
+
+    if variants[0].values:
+        if files - {"csv"}:
+            raise Unusable("--records and --decisions work only without --vary.")
+        files = set()  # its table is made of the summaries
+    kinds = (player["kind"] for variant in variants for player in variant.request["players"])
+    if url and (files or any(map(is_own, kinds))):
+        raise Unusable("Your own bots, --csv, --records and --decisions work only without --url.")

@@ -23,7 +23,7 @@ from cardfold.input.base import instance, read
 from cardfold.input.moves import load_move
 from cardfold.input.requests import ReplayRequest
 from cardfold.positions.imagining import imagined_table
-from cardfold.simulation import chunks, plain
+from cardfold.simulation import chunks
 from cardfold.user_code import own_traceback
 
 POSITIONS = 60  # of a game, for the claims that cost much at each
@@ -185,7 +185,7 @@ def a_kernel_equals_its_rules(sample: Sample) -> None:
     lineup[0] = sample.chance.choice(game.bots) if sample.chance.random() < 0.2 else lineup[0]
     players = [{"kind": bot, "name": None} for bot in lineup]
     request = sample.request | {"players": players, "shuffle_seats": True}
-    expected: Json = as_json(chunks.figures_of(game, plain.result_of(request, 0)))
+    expected: Json = as_json(chunks.figures_of(game, chunks.plain_result(request, 0)))
     figures = chunks.play(request, 0, 1).figures
     played = {name: figures[name][0].tolist() for name in expected}
     _require(played == expected, f"Among {lineup} it gives {played}, and the rules {expected}.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cardfold.cli import options
-from cardfold.cli.options import CORES
+from cardfold.cores import CORES
 
 SOME, ANY = click.IntRange(min=1), click.IntRange(min=0)
 WEB_WORKERS = min(CORES, 4)

@@ -14,13 +14,6 @@ FLAGS = ("twelve_days", "--players", "greedy,random,random", "--seed", "s", "--g
 MYBOT = f"{ROOT}/examples/mybot.py:choose"
 
 
-@pytest.fixture(autouse=True)
-def keep_ctrl_c():
-    handler = signal.getsignal(signal.SIGINT)
-    yield
-    signal.signal(signal.SIGINT, handler)
-
-
 def simulate(*arguments):
     ran = cardfold("simulate", *arguments, "--json")
     assert (ran.exit_code, ran.stderr) == (0, "")
@@ -92,7 +85,7 @@ def test_a_users_bot_sees_what_http_shows(tmp_path, api):
         ("def choose(view, rng):\n  return 1 / 0", ["deal 0", "seat 1", "line 2", '"legal_moves"']),
         ("def choose(view, rng):\n  return {'type': 'bid', 'card': 9}", ["seat 1", "time to give"]),
         ("def choose(view, rng):\n  pass", ["illegal move, None", '"hand"']),
-        ("import os\ndef choose(view, rng):\n  os._exit(1)", ["A process died"]),
+        ("import os\ndef choose(view, rng):\n  os._exit(1)", ["deal 0", "exited with status 1"]),
     ],
 )
 def test_a_faulty_bot_stops_the_run(tmp_path, source, parts):

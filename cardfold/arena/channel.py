@@ -1,0 +1,184 @@
+"""Lines to and from a bot's process, which may be slow, deaf, dead or never stop printing."""
+
+import codecs
+import fcntl
+import os
+import select
+import sys
+import termios
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from threading import Event
+from time import monotonic
+
+from cardfold.arena.child import Child
+from cardfold.engine.words import quote
+
+NOTICE_SECONDS = 10  # without a limit, a longer wait is named
+TICK_SECONDS = 0.05
+LONGEST_LINE = 2**16
+SHOWN_BYTES = 2**20  # of what it prints during one move
+FLOOD_BYTES = 2**24
+
+Launch = Callable[[int, int, int], Child]  # from its ends of the three pipes
+
+
+class Broken(Exception):
+    """What the bot did, after which its process is of no more use."""
+
+
+class Late(Broken):
+    pass
+
+
+class Stopped(Exception):
+    """The run is to end now."""
+
+
+class Channel:
+    def __init__(self, launch: Launch, stop: Event, warn: Callable[[str], None]) -> None:
+        self.stop, self.warn = stop, warn
+        its_input, self._questions = os.pipe()
+        self._answers, its_output = os.pipe()
+        self._prints, its_errors = os.pipe()
+        self._open = {self._questions, self._answers, self._prints}
+        try:
+            self._child = launch(its_input, its_output, its_errors)
+        except OSError as error:
+            _close(*self._open)
+            raise Broken(f"could not be run: {error.strerror}.") from None
+        finally:
+            _close(its_input, its_output, its_errors)
+        for pipe in self._open:
+            os.set_blocking(pipe, False)
+        self._poll = select.poll()
+        self._poll.register(self._answers, select.POLLIN)
+        self._poll.register(self._prints, select.POLLIN)
+        self._text = codecs.getincrementaldecoder("utf-8")("backslashreplace")
+        self._unsent, self._heard, self._printed = b"", b"", 0
+
+    def send(self, line: bytes) -> None:
+        self._unsent += line
+        self._printed = 0
+        self._write()
+
+    def receive(self, seconds: float | None) -> bytes:
+        """The one line that it owes. Blank ones do not count."""
+        self._wait(self._has_line, seconds)
+        line, self._heard = self._heard.strip(), b""
+        if b"\n" in line:
+            raise self._flood(line)
+        return line
+
+    def require_silence(self) -> None:
+        """Or a line too many would be taken for the next move."""
+        self._pump(0)
+        if self._heard.strip():
+            raise self._flood(self._heard)
+
+    def wait_until_read(self, seconds: float | None) -> None:
+        """Until it has taken what was sent from the pipe, or answers regardless."""
+        self._wait(lambda: bool(self._heard) or not self._unread(), seconds)
+
+    def hang_up(self) -> None:
+        """End its input, which asks it to exit."""
+        if self._questions in self._open:
+            self._open.remove(self._questions)
+            os.close(self._questions)
+
+    def close(self, grace: float = 0) -> None:
+        self.hang_up()
+        self._child.end(grace)
+        with suppress(BlockingIOError, Broken):
+            self._relay()
+        _close(*self._open)
+
+    def _has_line(self) -> bool:
+        return b"\n" in self._heard.lstrip()
+
+    def _unread(self) -> bool:
+        return any(fcntl.ioctl(self._questions, termios.FIONREAD, bytes(4)))
+
+    def _wait(self, is_done: Callable[[], bool], seconds: float | None) -> None:
+        deadline = monotonic() + (seconds or NOTICE_SECONDS)
+        while not is_done():
+            if self.stop.is_set():
+                raise Stopped
+            left = deadline - monotonic()
+            self._pump(max(0, min(left, TICK_SECONDS)))
+            if left > 0 or is_done():
+                continue
+            if seconds:
+                raise Late(f"gave no move within {seconds:g} s.{self._half_line()}")
+            self.warn(f"has taken over {NOTICE_SECONDS} s. --move-seconds sets a limit.")
+            deadline = inf
+
+    def _pump(self, seconds: float) -> None:
+        ready = self._poll.poll(1000 * seconds)
+        if len(ready) > 1:
+            ready.sort(key=lambda event: event[0] == self._answers)  # its last words come first
+        for pipe, _ in ready:
+            self._listen() if pipe == self._answers else self._relay()
+        if self._unsent:
+            self._write()
+        if seconds and not ready and self._child.process.poll() is not None:
+            self._listen()  # a child of its own may hold the pipe open
+
+    def _write(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._questions, self._unsent) :]
+        except (BlockingIOError, BrokenPipeError):
+            return  # it will show itself to be late, or dead
+
+    def _listen(self) -> None:
+        try:
+            heard = os.read(self._answers, LONGEST_LINE)
+        except BlockingIOError:
+            heard = b""
+        if not heard:
+            raise self._death()
+        self._heard += heard
+        if len(self._heard) >= LONGEST_LINE:
+            raise self._flood(self._heard)
+
+    def _relay(self) -> None:
+        """What it prints besides its moves goes to our standard error."""
+        if not (printed := os.read(self._prints, SHOWN_BYTES)):
+            with suppress(KeyError):
+                self._poll.unregister(self._prints)
+        before, self._printed = self._printed, self._printed + len(printed)
+        if printed and before <= SHOWN_BYTES:
+            print(self._text.decode(printed), end="", file=sys.stderr, flush=True)
+            if self._printed > SHOWN_BYTES:
+                self.warn("floods its output. The rest of this move's is not shown.")
+        if self._printed > FLOOD_BYTES:
+            raise Broken(f"floods its output, with over {FLOOD_BYTES >> 20} MB in one move.")
+
+    def _death(self) -> Exception:
+        for _ in range(10):
+            if self._child.process.poll() is None:
+                self.stop.wait(TICK_SECONDS / 2)
+        if self.stop.is_set():
+            return Stopped()  # the same signal may have ended it
+        fate = "closed its output" if self._child.process.poll() is None else self._child.fate()
+        return Broken(f"{fate}.{self._half_line()}")
+
+    def _half_line(self) -> str:
+        heard = self._heard.strip()
+        return f" It printed {excerpt(heard)} without a line end." if heard else ""
+
+    def _flood(self, heard: bytes) -> Broken:
+        return Broken(
+            f"floods its output, with {excerpt(heard)}. A move is one short line, "
+            "and all else belongs on standard error."
+        )
+
+
+def excerpt(printed: bytes) -> str:
+    return quote(printed[:200].decode(errors="replace"))
+
+
+def _close(*pipes: int) -> None:
+    for pipe in pipes:
+        os.close(pipe)

@@ -1,0 +1,99 @@
+"""Referees in processes of their own, one for each core, since Python cannot share one."""
+
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Collection
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from subprocess import DEVNULL
+
+from cardfold import own_games
+from cardfold.arena.child import Child, python
+from cardfold.arena.guest import guests_among
+from cardfold.arena.referee import Chunk, Plan, Referee
+from cardfold.engine.errors import Problem, Unusable
+from cardfold.games import GAMES
+from cardfold.user_code import own_traceback
+
+EXIT_SECONDS = 5  # time to finish a move, and to see its bots out
+STANDARD_ERROR = 2
+
+
+def sources_of(plan: Plan) -> list[str]:
+    """What another process can load its game from. One that a program made has none."""
+    game = GAMES[plan.request["game"]]
+    return [source for source, loaded in own_games.SOURCES.items() if loaded is game][:1]
+
+
+class Jobs:
+    """Each thread that calls `play` gets a referee of its own, whose deals are thus in order."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self._own, self._lock = plan, threading.local(), threading.Lock()
+        self._started: list[tuple[Child, Connection]] = []
+        self._stopping = False
+
+    def play(self, first_deal: int, games: int, retired: Collection[int]) -> Chunk:
+        with self._lock:
+            if self._stopping:
+                return Chunk()
+            if is_new := not hasattr(self._own, "job"):
+                self._own.job = self._start()
+        child, connection = self._own.job
+        try:
+            if is_new:
+                connection.send((sources_of(self.plan), pickle.dumps(self.plan)))
+            connection.send((first_deal, games, retired))
+            chunk: Chunk = connection.recv()
+        except (EOFError, OSError):
+            child.process.wait()
+            told = f"The process that played from deal {first_deal} on {child.fate()}."
+            return Chunk(error=None if self._stopping else Unusable(told))
+        return chunk
+
+    def stop(self) -> None:
+        """Each hands in the games that it has finished."""
+        with self._lock:
+            self._stopping = True
+        for child, _ in self._started:
+            child.process.terminate()
+
+    def close(self) -> None:
+        self.stop()
+        for child, _ in self._started:
+            child.end(EXIT_SECONDS)
+
+    def _start(self) -> tuple[Child, Connection]:
+        ours, theirs = Pipe()
+        with theirs:
+            pipe = theirs.fileno()
+            command = python(__name__, pipe)
+            child = Child(command, pass_fds=[pipe], stdin=DEVNULL, stdout=STANDARD_ERROR)
+        self._started.append((child, ours))
+        return child, ours
+
+
+def main(pipe: str) -> None:
+    connection, stop = Connection(int(pipe)), threading.Event()
+    with suppress(EOFError, ConnectionError):
+        sources, pickled = connection.recv()
+        for source in sources:
+            own_games.load(source)
+        plan: Plan = pickle.loads(pickled)
+        with guests_among(plan.entrants, plan.policy, stop) as guests:
+            referee = Referee(plan, guests, stop)
+            signal.signal(signal.SIGTERM, lambda *_: stop.set())
+            while not stop.is_set():
+                if connection.poll(0.05):
+                    connection.send(_portable(referee.play(*connection.recv())))
+    os._exit(0)  # the compiler takes long to unload
+
+
+def _portable(chunk: Chunk) -> Chunk:
+    """An error of a user's game may not survive pickling, and its traceback never does."""
+    if chunk.error and not isinstance(chunk.error, Problem | Unusable):
+        chunk.error = Unusable(own_traceback(chunk.error))
+    return chunk
