@@ -14,12 +14,16 @@ _HOMES = {
     "InvalidInput": "cardfold.engine.errors",
     "Position": "cardfold.positions",
     "Problem": "cardfold.engine.errors",
+    "Run": "cardfold.arena.simulating",
     "deal": "cardfold.positions",
     "imagine": "cardfold.positions",
     "replay": "cardfold.positions",
+    "simulate": "cardfold.arena.simulating",
 }
 
 if TYPE_CHECKING:
+    from cardfold.arena.simulating import Run as Run
+    from cardfold.arena.simulating import simulate as simulate
     from cardfold.client import Client as Client
     from cardfold.engine.errors import IllegalMove as IllegalMove
     from cardfold.engine.errors import InvalidInput as InvalidInput

@@ -5,7 +5,7 @@ import os
 from marshmallow import ValidationError
 
 from cardfold import games, own_games
-from cardfold.engine import Game, invalid
+from cardfold.engine import Game, Json, invalid
 from cardfold.engine.errors import InvalidInput, Unusable
 from cardfold.input.requests import GameId
 
@@ -24,6 +24,14 @@ def game_given(game: GameLike) -> Game:
         return own_games.adopt(game)
     except Unusable as why:
         raise InvalidInput(str(why)) from None
+
+
+def game_among(game: GameLike | None, fields: Json) -> Game:
+    """A call's first argument, or else its keyword `game`, which is taken out and loads no code."""
+    named = fields.pop("game", None)
+    if game is not None and named is not None:
+        raise invalid({"game": ["Is given twice."]})
+    return game_named(named) if isinstance(named, str) else game_given(game or named)
 
 
 def game_named(name: object) -> Game:

@@ -12,7 +12,7 @@ from cardfold.input.base import instance, read
 from cardfold.input.fields import AnyOf, Items
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import ReplayRequest
-from cardfold.lookup import GameLike, game_given, game_named
+from cardfold.lookup import GameLike, game_among, game_named
 from cardfold.positions.position import History, Position
 
 
@@ -28,10 +28,7 @@ def deal(game: GameLike | None = None, /, **fields: Any) -> Position:
     The game is an id, a name, a Game, or a file. As the keyword `game`, which may well come
     from a record, text is only ever an id or a name.
     """
-    named = fields.pop("game", None)
-    if game is not None and named is not None:
-        raise invalid({"game": ["Is given twice."]})
-    found = game_named(named) if isinstance(named, str) else game_given(game or named)
+    found = game_among(game, fields)
     body = as_sent(fields)
     if body.get("moves") is None:
         body["moves"] = []  # or a game without choices would play on
