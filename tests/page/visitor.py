@@ -15,7 +15,8 @@ KEEP_TICKET = """ticket => {
 class Visitor:
     def __init__(self, page, pace):
         self.page, self.pace, self.errors, self._tolerated = page, pace, [], []
-        page.add_init_script(f"localStorage['cardfold.pace'] = '\"{pace}\"'")
+        set_pace = f"localStorage['cardfold.pace'] = '\"{pace}\"'"
+        page.add_init_script(f"if (location.host) {set_pace}")  # a blank page has no storage
         page.on("console", self._on_console)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.heading = page.get_by_role("heading", level=1)
