@@ -7,6 +7,7 @@ import click
 NAMES = (
     "war",
     "decisions",
+    "environments",
     "simulations",
     "bots",
     "moves",

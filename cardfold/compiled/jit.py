@@ -49,3 +49,11 @@ def inner(function: F) -> F:
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(F, numba.njit(error_model="numpy", forceinline=True, **options)(function))
+
+
+def pasted(function: F) -> F:
+    """For a function that is only compiled as a part of its caller.
+
+    Numba optimises all that a function calls once more with it, which for a bot takes seconds.
+    """
+    return cast(F, numba.njit(inline="always")(function))

@@ -92,7 +92,9 @@ def begin(game: Game, created: GameCreated) -> Table:
         seats=created.players,
         stand_in_moves=(0,) * len(created.players),
         awaited=created.awaited,
-        format=game.format if created.allow_autoplay else NEWEST_FORMAT,
+        format=game.format_with(s.bot for s in created.players)
+        if created.allow_autoplay
+        else NEWEST_FORMAT,
         to_move=[],
     )
 
@@ -128,15 +130,20 @@ def evolve(table: Table, event: Event) -> Table:
 def _evolve_own(table: Table, event: Event) -> Table:
     match event:
         case SeatTaken(seat, player):
-            return replace(table, seats=with_seat(table.seats, seat, player))
+            return _with_player(table, seat, player)
         case SeatLeft(seat):
             seats = with_seat(table.seats, seat, Seat(OPEN))
             return replace(table, seats=seats, format=NEWEST_FORMAT)
         case AutoplaySet(seat, bot):
-            seats = with_seat(table.seats, seat, replace(table.seats[seat], autoplay=bot))
-            return replace(table, seats=seats, attended_turn=table.turn)
+            table = _with_player(table, seat, replace(table.seats[seat], autoplay=bot))
+            return replace(table, attended_turn=table.turn)
     assert isinstance(event, GameFinished)
     return replace(table, status="finished", to_move=[], result=event.result)
+
+
+def _with_player(table: Table, seat: int, player: Seat) -> Table:
+    needed = max(table.format, table.game.format_with([player.bot]))
+    return replace(table, seats=with_seat(table.seats, seat, player), format=needed)
 
 
 def _count_stand_in(table: Table, seat: int) -> Table:

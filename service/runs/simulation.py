@@ -3,6 +3,7 @@
 from msgspec import field
 
 from cardfold.engine import Json
+from cardfold.games import GAMES
 from cardfold.simulation.pace import Pace
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
@@ -13,6 +14,10 @@ class SimulationRun(Run, kw_only=True):
     noun, items_are, tally_type = "simulation", "deals", Tally
 
     pace: Pace = field(default_factory=Pace)
+
+    def __post_init__(self) -> None:
+        if game := GAMES.get(self.request["game"]):
+            self.format = game.format_with(player["kind"] for player in self.request["players"])
 
     @property
     def items(self) -> range:

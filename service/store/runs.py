@@ -8,7 +8,7 @@ import msgspec
 
 from cardfold.engine import Json
 from cardfold.engine.errors import Problem, require_known
-from cardfold.engine.limits import FORMAT
+from cardfold.engine.limits import NEWEST_FORMAT
 from service.clock import now
 from service.runs import Run, Tally
 from service.store import keys
@@ -64,7 +64,7 @@ class Runs:
     def _decode(self, run_id: str, encoded: bytes) -> Run:
         try:
             run = msgspec.json.decode(encoded)
-            require_known(run["format"], FORMAT, "format")
+            require_known(run["format"], NEWEST_FORMAT, "format")
             return msgspec.convert(run, self.kind)
         except MISSHAPEN:
             raise damaged(self.kind.noun.capitalize(), run_id, "it cannot be read") from None

@@ -42,6 +42,7 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         Figure("majority_points", lambda r: list(map(sum, r["majorities"])), per_seat=True),
     )
     bots = ("random", "greedy", "search")
+    later_bots = ("expert",)
     kernel = f"{__package__}.kernel"
     format = 1
 

@@ -40,6 +40,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
     options, layout, result = Options, Layout, Result
     figures = (Figure("cards_left", itemgetter("cards_left"), per_seat=True, summarised=False),)
     bots = ("random", "greedy", "search")
+    later_bots = ("expert",)
     kernel = f"{__package__}.kernel"
     format = 1
 

@@ -1,32 +1,44 @@
 """The kernel of 12 Days: between the plain rules and the compiled code."""
 
+import sys
+
 import numpy as np
 
-from cardfold.compiled.chance import key
-from cardfold.compiled.dealing import dealer_for
 from cardfold.compiled.guessing import read, words_of
 from cardfold.compiled.hands import pack
 from cardfold.compiled.kernel import Deals, Figures, mask
+from cardfold.compiled.matches import finished
+from cardfold.compiled.network import Workspace
 from cardfold.compiled.records import blank
+from cardfold.compiled.warming import warm_up_learned
 from cardfold.engine import Generator, Json, Setup
 from cardfold.games.twelve_days import GAME
-from cardfold.games.twelve_days.deck import DECK
-from cardfold.games.twelve_days.kernel.games import SEARCH, WHOLE_DECK, Simulator, play_games
+from cardfold.games.twelve_days.kernel import environment
+from cardfold.games.twelve_days.kernel.evaluation import appraise, chances
+from cardfold.games.twelve_days.kernel.expert import expert, policy
+from cardfold.games.twelve_days.kernel.games import (
+    EXPERT,
+    WHOLE_DECK,
+    Match,
+    carries_over,
+    player_for,
+)
+from cardfold.games.twelve_days.kernel.reading import last_reshuffled
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days.kernel.state import SUMS
 from cardfold.games.twelve_days.kernel.styles import greedy, styles_for
-from cardfold.games.twelve_days.rules import DAYS, HAND_SIZE
+from cardfold.games.twelve_days.rules import DAYS
 from cardfold.games.twelve_days.schema import Bid, Give, Options
+
+__all__ = ["appraise", "chances", "choose", "environment", "play", "warm_up"]
 
 
 def play(deals: Deals) -> Figures:
-    setup, bots = deals.setup, deals.lineups(known=SEARCH + 1)
-    sim = blank(Simulator)
-    sim.dealer = dealer_for(setup, DECK, HAND_SIZE)
-    sim.reshuffle_key = key(setup.seed, "reshuffle")
-    sim.state.carries_over = _carries_over(setup.options.unwon_gift)
+    setup, bots = deals.setup, deals.lineups(known=EXPERT + 1)
     gifts, majorities = np.empty((2, *bots.shape), np.int32)
-    play_games(sim, styles_for(setup.seats), bots, gifts, majorities)
+    for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
+        gifts[rows] = matches["state"]["gifts"][:, : setup.seats]
+        majorities[rows] = matches["state"]["majorities"][:, : setup.seats]
     gift_points, majority_points = SUMS[gifts].astype(np.int32), SUMS[majorities].astype(np.int32)
     score = gift_points + majority_points
     return {
@@ -48,6 +60,8 @@ def choose(bot: str, view: Json, generator: Generator) -> Give | Bid:
         card = greedy(styles, pack(state["hand"]), view["turn"], mask(state["on_offer"]))
     elif bot == "search":
         card = search(_info_set(view), blank(Scratch), styles, words_of(generator))
+    elif bot == "expert":
+        card = expert(environment.observe(view), policy(), blank(Workspace), words_of(generator))
     else:
         raise ValueError(f"This kernel has no bot {bot}.")
     return Give(card) if state["phase"] == "give" else Bid(card)
@@ -58,32 +72,18 @@ def warm_up() -> None:
     play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
     greedy(styles_for(setup.seats), pack([0]), 1, 0)
     search(blank(InfoSet), blank(Scratch), styles_for(setup.seats), words_of(setup.chance("")))
+    warm_up_learned(GAME, sys.modules[__name__])
 
 
 def _info_set(view: Json) -> InfoSet:
     state, info = view["state"], blank(InfoSet)
-    info.carries_over, info.turn = _carries_over(view["options"]["unwon_gift"]), view["turn"]
+    info.carries_over, info.turn = carries_over(view["options"]["unwon_gift"]), view["turn"]
     info.on_offer, info.discards = mask(state["on_offer"]), pack(state["discards"])
     read(info.known, view, WHOLE_DECK - info.discards)
     if state["reshuffles"]:
-        info.known.stock_within = _last_reshuffled(state)
+        info.known.stock_within = last_reshuffled(state)
     for seat, gifts in enumerate(state["gifts"]):
         info.gifts[seat] = mask(gifts)
         # A card laid in this turn counts as held, so that the order of moves changes nothing.
         info.known.hand_sizes[seat] += seat not in view["to_move"]
     return info
-
-
-def _last_reshuffled(state: Json) -> int:
-    """Go through the days again. Between them, stock and discards always have the same number."""
-    outside_hands = state["stock_size"] + len(state["discards"])
-    reshuffled, discards = 0, list[int]()
-    for auction in state["auctions"]:
-        if outside_hands - len(discards) < len(auction["bids"]):
-            reshuffled, discards = pack(discards), []
-        discards += auction["bids"]
-    return reshuffled
-
-
-def _carries_over(unwon_gift: str) -> bool:
-    return unwon_gift == "carry_over"

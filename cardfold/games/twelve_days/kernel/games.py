@@ -1,60 +1,118 @@
-"""Whole games of 12 Days between bots."""
+"""Whole games of 12 Days between bots, and as much of a game as bots play between humans' moves."""
 
+from functools import partial
 from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array, Words, below, stir
-from cardfold.compiled.dealing import Dealer, Key, deal
+from cardfold.compiled.chance import Array, Words, below, key, stir
+from cardfold.compiled.dealing import Dealer, Key, deal, dealer_for
 from cardfold.compiled.guessing import look
 from cardfold.compiled.hands import distinct, how_many, nth_value, pack
-from cardfold.compiled.jit import compiled, inner
-from cardfold.compiled.records import MAX_SEATS
+from cardfold.compiled.jit import compiled, inner, pasted
+from cardfold.compiled.matches import PlayOn
+from cardfold.compiled.network import Network, Workspace
+from cardfold.compiled.observing import HUMAN
+from cardfold.compiled.records import MAX_SEATS, PerSeat, blank
+from cardfold.engine import Setup
 from cardfold.games.twelve_days import GAME
 from cardfold.games.twelve_days.deck import DECK
+from cardfold.games.twelve_days.kernel.expert import expert, policy
+from cardfold.games.twelve_days.kernel.observation import (
+    NOT_LAID,
+    Memory,
+    Observation,
+    forget,
+    observe,
+    remember,
+)
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
-from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn
-from cardfold.games.twelve_days.kernel.styles import Styles, greedy
+from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
+from cardfold.games.twelve_days.kernel.styles import Styles, greedy, styles_for
+from cardfold.games.twelve_days.rules import HAND_SIZE
 
 RANDOM, GREEDY, SEARCH = map(GAME.bots.index, ("random", "greedy", "search"))
+EXPERT = SEARCH + 1
 WHOLE_DECK = pack(DECK)
 
 
-class Simulator:
-    dealer: Dealer
-    reshuffle_key: Key
-    bot_keys: Annotated[Array, np.uint64, (MAX_SEATS, 4)]  # stirred with the deal
+class Match:
+    """One deal in play."""
+
+    seat: int  # the next to lay a card in this turn
+    is_over: int
+    deal: int
+    points: PerSeat  # once it is over
     state: State
+    memory: Memory
+    bot_keys: Annotated[Array, np.uint64, (MAX_SEATS, 4)]  # stirred with the deal
+
+
+class Simulator:
+    """What all the matches of a setup share."""
+
+    dealer: Dealer
+    carries_over: int
+    reshuffle_key: Key
     info: InfoSet
     scratch: Scratch
+    seen: Observation
+    work: Workspace
+
+
+def carries_over(unwon_gift: str) -> bool:
+    return unwon_gift == "carry_over"
+
+
+def player_for(setup: Setup) -> PlayOn:
+    sim = blank(Simulator)
+    sim.dealer = dealer_for(setup, DECK, HAND_SIZE)
+    sim.carries_over = carries_over(setup.options.unwon_gift)
+    sim.reshuffle_key = key(setup.seed, "reshuffle")
+    return partial(play_on, sim, styles_for(setup.seats), policy())
 
 
 @compiled
-def play_games(
-    sim: Simulator, styles: Styles, bots: Array, gifts: Array, majorities: Array
-) -> None:
-    state = sim.state
-    for row in range(len(bots)):
-        _set_up(sim, sim.dealer.first_deal + row)
-        while state.turn <= TURNS:
-            for seat in range(state.seats):
-                state.laid[seat] = _move(sim, styles, bots[row, seat], seat)
-            end_turn(state)
-        award_majorities(state)
-        for seat in range(state.seats):
-            gifts[row, seat], majorities[row, seat] = state.gifts[seat], state.majorities[seat]
+def play_on(
+    sim: Simulator,
+    styles: Styles,
+    policy: Network,
+    matches: Array,
+    bots: Array,
+    rows: Array,
+    number: int,
+    tries: int,
+) -> int:
+    """Let the bots move in these matches, until a human is to or the game is over.
+
+    With any `tries`, each first takes the next deal from `number` on, and again if no human gets
+    to move in it. Return the next deal's number. `bots` has a row for each match, or one for all.
+    """
+    for place in range(len(rows)):
+        match, lineup = matches[rows[place]], bots[min(place, len(bots) - 1)]
+        for _ in range(max(tries, 1)):
+            if tries:
+                _set_up(match, sim, number)
+                number += 1
+            _play(match, sim, styles, policy, lineup)
+            if not match.is_over:
+                break
+    return number
 
 
 @inner
-def _set_up(sim: Simulator, number: int) -> None:
-    dealer, state = sim.dealer, sim.state
-    state.seats, state.turn, state.on_offer = dealer.seats, 1, 1 << 1
+def _set_up(match: Match, sim: Simulator, number: int) -> None:
+    dealer, state = sim.dealer, match.state
+    match.seat, match.is_over, match.deal = 0, False, number
+    state.seats, state.carries_over = dealer.seats, sim.carries_over
+    state.turn, state.on_offer = 1, 1 << 1
     state.top, state.bottom = deal(dealer, number, state.hands, state.stock), dealer.pile_size
     state.discards = state.reshuffles = 0
+    forget(match.memory)
     _store(state.reshuffle_key, stir(sim.reshuffle_key, number))
     for seat in range(state.seats):
         state.gifts[seat] = 0
-        _store(sim.bot_keys[seat], stir(dealer.bot_keys[seat], number))
+        _store(match.bot_keys[seat], stir(dealer.bot_keys[seat], number))
 
 
 @inner
@@ -62,17 +120,53 @@ def _store(key: Array, words: Words) -> None:
     key[0], key[1], key[2], key[3] = words
 
 
+@pasted
+def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: Array) -> None:
+    state, needs_memory = match.state, False
+    for seat in range(state.seats):
+        needs_memory |= bots[seat] >= EXPERT
+    while not match.is_over:
+        seat = match.seat
+        while seat < state.seats and bots[seat] != HUMAN:
+            state.laid[seat] = _move(match, sim, styles, policy, bots[seat], seat)
+            seat += 1
+        match.seat = seat
+        if seat < state.seats:
+            break
+        close_turn(match, needs_memory)
+
+
 @inner
-def _move(sim: Simulator, styles: Styles, bot: int, seat: int) -> int:
-    state = sim.state
+def close_turn(match: Match, needs_memory: bool) -> None:
+    """Once every seat has laid its card."""
+    state = match.state
+    if needs_memory:
+        remember(match.memory, state)
+    end_turn(state)
+    match.seat, match.is_over = 0, state.turn > TURNS
+    if match.is_over:
+        award_majorities(state)
+        for seat in range(state.seats):
+            match.points[seat] = score(state, seat)
+
+
+@pasted
+def _move(
+    match: Match, sim: Simulator, styles: Styles, policy: Network, bot: int, seat: int
+) -> int:
+    state = match.state
     hand = state.hands[seat]
     if bot == GREEDY:
         return greedy(styles, hand, state.turn, state.on_offer)
     if bot == RANDOM:
-        position, _ = below(stir(sim.bot_keys[seat], state.turn), how_many(distinct(hand)))
+        position, _ = below(stir(match.bot_keys[seat], state.turn), how_many(distinct(hand)))
         return nth_value(hand, position)
-    _look(sim.info, state, seat)
-    return search(sim.info, sim.scratch, styles, stir(sim.bot_keys[seat], state.turn))
+    generator = stir(match.bot_keys[seat], state.turn)
+    if bot == SEARCH:
+        _look(sim.info, state, seat)
+        return search(sim.info, sim.scratch, styles, generator)
+    observe(sim.seen, state, match.memory, seat, NOT_LAID)
+    return expert(sim.seen, policy, sim.work, generator)
 
 
 @inner

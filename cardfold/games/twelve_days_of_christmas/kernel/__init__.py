@@ -1,26 +1,34 @@
 """The kernel of 12 Days of Christmas: between the plain rules and the compiled code."""
 
+import sys
+
 import numpy as np
 
 from cardfold.compiled.chance import Array
-from cardfold.compiled.dealing import dealer_for
 from cardfold.compiled.guessing import read, words_of
 from cardfold.compiled.hands import VALUES, pack, unpack
 from cardfold.compiled.kernel import Deals, Figures
+from cardfold.compiled.matches import finished
+from cardfold.compiled.network import Workspace
 from cardfold.compiled.records import blank
+from cardfold.compiled.warming import warm_up_learned
 from cardfold.engine import Generator, Json, Setup
 from cardfold.games.twelve_days_of_christmas import GAME
-from cardfold.games.twelve_days_of_christmas.deck import DECK
+from cardfold.games.twelve_days_of_christmas.kernel import environment
+from cardfold.games.twelve_days_of_christmas.kernel.evaluation import appraise, chances
+from cardfold.games.twelve_days_of_christmas.kernel.expert import expert, policy
 from cardfold.games.twelve_days_of_christmas.kernel.games import (
-    SEARCH,
+    EXPERT,
     WHOLE_DECK,
-    Simulator,
+    Match,
     greedy_move,
-    play_games,
+    player_for,
 )
 from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days_of_christmas.kernel.state import Trick
 from cardfold.games.twelve_days_of_christmas.schema import Options, Pass, Play
+
+__all__ = ["appraise", "chances", "choose", "environment", "play", "warm_up"]
 
 
 def play(deals: Deals) -> Figures:
@@ -40,12 +48,10 @@ def decisions(deals: Deals) -> int:
 
 def _play(deals: Deals) -> tuple[Array, Array]:
     """Each game's number of turns, and the cards that each seat has left."""
-    setup, bots = deals.setup, deals.lineups(known=SEARCH + 1)
-    sim = blank(Simulator)
-    sim.dealer = dealer_for(setup, DECK, setup.options.hand_size)
-    sim.state.seats, sim.state.draws = setup.seats, setup.options.draw_after_trick
+    setup, bots = deals.setup, deals.lineups(known=EXPERT + 1)
     turns, cards_left = np.empty(len(bots), np.int32), np.empty(bots.shape, np.int32)
-    play_games(sim, bots, turns, cards_left)
+    for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
+        turns[rows], cards_left[rows] = matches["turns"], -matches["points"][:, : setup.seats]
     return turns, cards_left
 
 
@@ -54,6 +60,8 @@ def choose(bot: str, view: Json, generator: Generator) -> Play | Pass:
         cards = greedy_move(pack(view["state"]["hand"]), _trick(view["state"]), blank(Scratch))
     elif bot == "search":
         cards = search(_info_set(view), blank(Scratch), words_of(generator))
+    elif bot == "expert":
+        cards = expert(environment.observe(view), policy(), blank(Workspace))
     else:
         raise ValueError(f"This kernel has no bot {bot}.")
     return Play(tuple(unpack(cards))) if cards else Pass()
@@ -64,6 +72,7 @@ def warm_up() -> None:
     play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
     greedy_move(0, blank(Trick), blank(Scratch))
     search(blank(InfoSet), blank(Scratch), words_of(setup.chance("")))
+    warm_up_learned(GAME, sys.modules[__name__])
 
 
 def _info_set(view: Json) -> InfoSet:

@@ -5,7 +5,8 @@ from cardfold.compiled.hands import count, distinct, lowest, one, repeated, up_t
 from cardfold.compiled.jit import inner
 
 PASS = 0
-SINGLE, SET, RUN = range(3)
+KINDS = 3
+SINGLE, SET, RUN = range(KINDS)
 
 
 @inner

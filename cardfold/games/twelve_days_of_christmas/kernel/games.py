@@ -1,15 +1,29 @@
-"""Whole games of 12 Days of Christmas between bots."""
+"""Whole games of 12 Days of Christmas between bots, and what they play between humans' moves."""
+
+from functools import partial
 
 from cardfold.compiled.chance import Array, below, stir
-from cardfold.compiled.dealing import Dealer, deal
+from cardfold.compiled.dealing import Dealer, deal, dealer_for
 from cardfold.compiled.guessing import look
 from cardfold.compiled.hands import pack, size
-from cardfold.compiled.jit import compiled, inner
-from cardfold.compiled.records import copy
+from cardfold.compiled.jit import compiled, inner, pasted
+from cardfold.compiled.matches import PlayOn
+from cardfold.compiled.network import Network, Workspace
+from cardfold.compiled.observing import HUMAN
+from cardfold.compiled.records import PerSeat, blank, copy
+from cardfold.engine import Setup
 from cardfold.games.twelve_days_of_christmas import GAME
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import list_moves
+from cardfold.games.twelve_days_of_christmas.kernel.expert import expert, policy
 from cardfold.games.twelve_days_of_christmas.kernel.greedy import greedy
+from cardfold.games.twelve_days_of_christmas.kernel.observation import (
+    Memory,
+    Observation,
+    forget,
+    observe,
+    remember,
+)
 from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days_of_christmas.kernel.state import (
     State,
@@ -19,45 +33,112 @@ from cardfold.games.twelve_days_of_christmas.kernel.state import (
 )
 
 RANDOM, GREEDY, SEARCH = map(GAME.bots.index, ("random", "greedy", "search"))
+EXPERT = SEARCH + 1
 WHOLE_DECK = pack(DECK)
 
 
-class Simulator:
-    dealer: Dealer
+class Match:
+    """One deal in play."""
+
+    is_over: int
+    deal: int
+    points: PerSeat  # once it is over: less one for each card left
+    turns: int  # that have been taken
+    in_play: int  # the deck, less what has been played
     state: State
+    memory: Memory
+
+
+class Simulator:
+    """What all the matches of a setup share."""
+
+    dealer: Dealer
+    draws: int
     info: InfoSet
     scratch: Scratch
+    seen: Observation
+    work: Workspace
+
+
+def player_for(setup: Setup) -> PlayOn:
+    sim = blank(Simulator)
+    sim.dealer = dealer_for(setup, DECK, setup.options.hand_size)
+    sim.draws = setup.options.draw_after_trick
+    return partial(play_on, sim, policy())
 
 
 @compiled
-def play_games(sim: Simulator, bots: Array, turns: Array, cards_left: Array) -> None:
-    dealer, state = sim.dealer, sim.state
-    for row in range(len(bots)):
-        number = dealer.first_deal + row
-        state.top, state.bottom = deal(dealer, number, state.hands, state.stock), dealer.pile_size
-        begin_round(state, 0)
-        in_play, turn, won = WHOLE_DECK, 0, False
-        while not won:
-            turn += 1
-            cards = _move(sim, bots[row, state.seat], number, turn, in_play)
-            in_play -= cards
-            won = make_move(state, cards)
-        turns[row] = turn
-        for seat in range(state.seats):
-            cards_left[row, seat] = size(state.hands[seat])
+def play_on(
+    sim: Simulator,
+    policy: Network,
+    matches: Array,
+    bots: Array,
+    rows: Array,
+    number: int,
+    tries: int,
+) -> int:
+    """Let the bots move in these matches, until a human is to or the game is over.
+
+    With any `tries`, each first takes the next deal from `number` on, and again if no human gets
+    to move in it. Return the next deal's number. `bots` has a row for each match, or one for all.
+    """
+    for place in range(len(rows)):
+        match, lineup = matches[rows[place]], bots[min(place, len(bots) - 1)]
+        for _ in range(max(tries, 1)):
+            if tries:
+                _set_up(match, sim, number)
+                number += 1
+            _play(match, sim, policy, lineup)
+            if not match.is_over:
+                break
+    return number
 
 
 @inner
-def _move(sim: Simulator, bot: int, number: int, turn: int, in_play: int) -> int:
-    state, moves = sim.state, sim.scratch.moves
+def _set_up(match: Match, sim: Simulator, number: int) -> None:
+    dealer, state = sim.dealer, match.state
+    match.is_over, match.deal, match.turns, match.in_play = False, number, 0, WHOLE_DECK
+    state.seats, state.draws = dealer.seats, sim.draws
+    state.top, state.bottom = deal(dealer, number, state.hands, state.stock), dealer.pile_size
+    begin_round(state, 0)
+    forget(match.memory)
+
+
+@pasted
+def _play(match: Match, sim: Simulator, policy: Network, bots: Array) -> None:
+    state, needs_memory = match.state, False
+    for seat in range(state.seats):
+        needs_memory |= bots[seat] >= EXPERT
+    while not match.is_over and bots[state.seat] != HUMAN:
+        take_turn(match, _move(match, sim, policy, bots[state.seat]), needs_memory)
+
+
+@inner
+def take_turn(match: Match, cards: int, needs_memory: bool) -> None:
+    if needs_memory:
+        remember(match.memory, match.state, cards)
+    match.turns += 1
+    match.in_play -= cards
+    match.is_over = make_move(match.state, cards)
+    if match.is_over:
+        for seat in range(match.state.seats):
+            match.points[seat] = -size(match.state.hands[seat])
+
+
+@pasted
+def _move(match: Match, sim: Simulator, policy: Network, bot: int) -> int:
+    state, moves, turn = match.state, sim.scratch.moves, match.turns + 1
     hand, key = state.hands[state.seat], sim.dealer.bot_keys[state.seat]
     if bot == GREEDY:
         return greedy(hand, state.trick, moves)
     if bot == RANDOM:
         listed = list_moves(hand, state.trick.lead, moves, True)
-        return int(moves[below(stir(stir(key, number), turn), listed)[0]])
-    _look(sim.info, state, in_play)
-    return search(sim.info, sim.scratch, stir(stir(key, number), turn))
+        return int(moves[below(stir(stir(key, match.deal), turn), listed)[0]])
+    if bot == SEARCH:
+        _look(sim.info, state, match.in_play)
+        return search(sim.info, sim.scratch, stir(stir(key, match.deal), turn))
+    observe(sim.seen, state, match.memory, state.seat)
+    return expert(sim.seen, policy, sim.work)
 
 
 @inner

@@ -1,0 +1,219 @@
+"""The neural network of `expert`, in integers, so that every machine gets the same numbers.
+
+It scores each of a set of items, such as moves or seats, in a context. All items go through the
+same layers, and half-way they are pooled, so that each is judged beside the others.
+training/model.py is the same network in floating point.
+"""
+
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from cardfold.compiled.chance import Array, Words, below
+from cardfold.compiled.halving import MAX_MOVES
+from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.records import blank
+
+FEATURES = 128  # at most, of the context and of an item
+WIDTH = 64
+BITS = 8  # after the binary point, in weights, activations and scores
+ONE = 1 << BITS
+ON = 8  # a feature that stands for 1.0
+
+Features = Annotated[Array, np.int8, FEATURES]
+Activations = Annotated[Array, np.int32, WIDTH]
+
+
+class Layer:
+    weights: Annotated[Array, np.int16, (FEATURES, WIDTH)]  # a row for each input
+    bias: Annotated[Array, np.int16, WIDTH]
+
+
+class Network:
+    context: Layer
+    first: Layer
+    context_to_item: Layer
+    context_to_summary: Layer
+    pool_to_summary: Layer
+    summary_to_item: Layer
+    second: Layer
+    third: Layer
+    score: Layer
+
+
+class Inputs:
+    context: Features
+    count: int
+    items: Annotated[Array, np.int8, (MAX_MOVES, FEATURES)]
+
+
+class Workspace:
+    inputs: Inputs
+    moves: Annotated[Array, np.int64, MAX_MOVES]  # what each item stands for
+    scores: Annotated[Array, np.int64, MAX_MOVES]
+    context: Activations
+    pool: Activations
+    summary: Activations
+    shared: Activations  # what the context adds to each item
+    second: Activations
+    third: Activations
+    items: Annotated[Array, np.int32, (MAX_MOVES, WIDTH)]
+
+
+@cache
+def load(path: Path) -> Network:
+    network = blank(Network)
+    with np.load(path) as saved:
+        for name in Network.__annotations__:
+            layer, weights = getattr(network, name), saved[f"{name}.weight"].T
+            inputs, outputs = weights.shape
+            layer.weights[:inputs, :outputs] = weights
+            layer.bias[:outputs] = saved.get(f"{name}.bias", 0)
+    return network
+
+
+@compiled
+def evaluate(network: Network, work: Workspace) -> None:
+    """From `work.inputs` to `work.scores`."""
+    inputs = work.inputs
+    work.context[:] = work.shared[:] = work.pool[:] = work.summary[:] = 0
+    _add(network.context, inputs.context, ONE // ON, work.context)
+    _activate(work.context)
+    _add(network.context_to_item, work.context, 1, work.shared)
+    for item in range(inputs.count):
+        first = work.items[item]
+        _assign(first, work.shared)
+        _add(network.first, inputs.items[item], ONE // ON, first)
+        _activate(first)
+        for unit in range(WIDTH):
+            work.pool[unit] += first[unit]
+    for unit in range(WIDTH):
+        work.pool[unit] //= max(inputs.count, 1)
+    _add(network.context_to_summary, work.context, 1, work.summary)
+    _add(network.pool_to_summary, work.pool, 1, work.summary)
+    _activate(work.summary)
+    work.shared[:] = 0
+    _add(network.summary_to_item, work.summary, 1, work.shared)
+    for item in range(inputs.count):
+        work.scores[item] = _score(network, work, work.items[item])
+
+
+@inner
+def _score(network: Network, work: Workspace, first: Array) -> int:
+    _assign(work.second, work.shared)
+    _add(network.second, first, 1, work.second)
+    _activate(work.second)
+    work.third[:] = 0
+    _add(network.third, work.second, 1, work.third)
+    _activate(work.third)
+    score = network.score.bias[0] * ONE
+    for unit in range(WIDTH):
+        score += work.third[unit] * network.score.weights[unit, 0]
+    return int(score >> BITS)
+
+
+@inner
+def _add(layer: Layer, inputs: Array, scale: int, sums: Array) -> None:
+    """Most inputs are zero, and cost nothing."""
+    for unit in range(WIDTH):
+        sums[unit] += layer.bias[unit] * ONE
+    for row in range(len(inputs)):
+        signal = np.int32(inputs[row] * scale)
+        if signal != 0:
+            for unit in range(WIDTH):
+                sums[unit] += np.int32(signal * layer.weights[row, unit])
+
+
+@inner
+def _activate(sums: Array) -> None:
+    for unit in range(WIDTH):
+        sums[unit] = max(sums[unit] + ONE // 2, 0) >> BITS
+
+
+@inner
+def _assign(target: Array, source: Array) -> None:
+    for unit in range(WIDTH):
+        target[unit] = source[unit]
+
+
+@inner
+def best(work: Workspace) -> int:
+    """The move with the highest score, and of equals the first."""
+    chosen = 0
+    for item in range(1, work.inputs.count):
+        chosen = item if work.scores[item] > work.scores[chosen] else chosen
+    return int(work.moves[chosen])
+
+
+@inner
+def sample(work: Workspace, sharpness: int, generator: Words) -> tuple[int, Words]:
+    """A move by chance: the softmax of the scores, times `sharpness` per cent."""
+    lot, generator = below(generator, softmax(work, sharpness))
+    item = 0
+    while lot >= work.scores[item]:
+        lot -= work.scores[item]
+        item += 1
+    return int(work.moves[item]), generator
+
+
+@inner
+def softmax(work: Workspace, sharpness: int) -> int:
+    """Turn the scores into odds, and return the sum of those."""
+    top, total = work.scores[0], 0
+    for item in range(work.inputs.count):
+        top = max(top, work.scores[item])
+    for item in range(work.inputs.count):
+        work.scores[item] = _decay((top - work.scores[item]) * sharpness // 100)
+        total += work.scores[item]
+    return total
+
+
+def scores_of(network: Network, work: Workspace) -> list[Decimal]:
+    """In decimals, whose `exp` is the same on every machine."""
+    evaluate(network, work)
+    return [Decimal(score) / ONE for score in work.scores[: work.inputs.count].tolist()]
+
+
+def chances_of(network: Network, work: Workspace) -> list[float]:
+    """Of each item by itself."""
+    return [float(1 / (1 + (-score).exp())) for score in scores_of(network, work)]
+
+
+@inner
+def _decay(gap: int) -> int:
+    """About 65,536 × exp(−gap / ONE): that is (1 − x / 256) squared eight times over."""
+    power = max(0, (ONE << 8) - gap) << 16 - BITS
+    for _ in range(8):
+        power = power * power >> 24
+    return power >> 8
+
+
+@inner
+def put(features: Array, place: int, number: int) -> int:
+    """Write a feature. This and the next three return the place after what they wrote."""
+    features[place] = max(-127, min(127, number))
+    return place + 1
+
+
+@inner
+def flag(features: Array, place: int, holds: bool) -> int:
+    features[place] = ON * holds
+    return place + 1
+
+
+@inner
+def one_hot(features: Array, place: int, number: int, length: int) -> int:
+    for step in range(length):
+        features[place + step] = ON * (number == step)
+    return place + length
+
+
+@inner
+def steps(features: Array, place: int, number: int, length: int) -> int:
+    """Whether the number is at least 1, at least 2, and so on."""
+    for step in range(length):
+        features[place + step] = ON * (number > step)
+    return place + length

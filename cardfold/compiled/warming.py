@@ -1,0 +1,28 @@
+"""Calling a kernel's `expert`, evaluator and environment, so that they are compiled or read in."""
+
+from typing import Any
+
+import numpy as np
+
+from cardfold.compiled.observing import HUMAN
+from cardfold.compiled.records import blanks
+from cardfold.engine import Game, events
+from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.values import as_json
+from cardfold.engine.views import local_view
+
+
+def warm_up_learned(game: Game, kernel: Any) -> None:
+    seats, request = game.seats[0], {"seed": "", "deal": 0, "options": {}, "layout": None}
+    created = game_created(game, request, [events.Seat(events.HUMAN)] * seats)
+    table = Draft.create(game, created).table
+    view = local_view(table, 0) | {"options": as_json(table.setup.options)}
+    kernel.choose("expert", view, table.setup.chance(""))
+    kernel.appraise(view)
+    kernel.chances(table)
+
+    parts, row = kernel.environment, np.zeros(1, np.int64)
+    matches, masks = blanks(parts.MATCH, 1), np.zeros((1, len(parts.MOVES)), bool)
+    parts.player_for(table.setup)(matches, np.full((1, seats), HUMAN, np.uint8), row, 0, 1)
+    parts.observe_all(matches, 0, blanks(parts.OBSERVATION, 1), masks, row.copy(), row.copy())
+    parts.move(matches, row - 1)

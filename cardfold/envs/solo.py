@@ -1,0 +1,58 @@
+"""A game as a Gymnasium environment, in which one learner plays against bots."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from numpy.typing import NDArray
+
+from cardfold.engine import Json, invalid
+from cardfold.envs.batch import Players
+from cardfold.envs.parts import Array
+from cardfold.envs.single import RENDER_MODES, Single
+
+
+class SoloEnvironment(gymnasium.Env[Array, Any]):
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, game: str, players: Players, **more: Any) -> None:
+        self._single = single = Single(game=game, players=players, **more)
+        tables, self.render_mode = single.tables, single.render_mode
+        if len(tables.humans) != 1:
+            why = f"Needs one human, the learner, among bots, but has {len(tables.humans)}."
+            raise invalid({"players": [why]})
+        [self.seat] = tables.humans
+        self.moves, self.version, self.fields = tables.moves, tables.version, tables.layout
+        self.observation_space, self.action_space = (
+            single.observation_space(),
+            single.action_space(),
+        )
+        self.spec = EnvSpec(
+            f"cardfold/{tables.request['game']}-v{tables.version}",
+            f"{__name__}:{type(self).__name__}",
+            kwargs={"game": game, "players": players, **more},
+        )
+
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Array, Json]:
+        super().reset(seed=seed)
+        self._single.reset(seed)
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Json]:
+        rewards = self._single.step(action)
+        observation, info = self._observe()
+        if rewards is None:
+            return observation, 0.0, False, False, info
+        return observation, float(rewards[self.seat]), True, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Where sb3-contrib's MaskablePPO looks for the mask."""
+        return self._single.mask.copy()
+
+    def render(self) -> Any:
+        return self._single.render(self.seat)
+
+    def _observe(self) -> tuple[Array, Json]:
+        observation, mask = self._single.observe(self.seat)
+        return observation, {"action_mask": mask, "deal": self._single.deal}

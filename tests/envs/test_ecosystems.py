@@ -1,0 +1,128 @@
+"""The environments pass their ecosystems' own tests, and play the games of the plain rules."""
+
+import re
+import subprocess
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, seed_test
+
+from cardfold import InvalidInput, envs
+from cardfold.engine.views import local_view
+from tests.envs.test_batch import Plain
+from tests.helpers import ROOT
+from tests.kernels.test_bots import CHRISTMAS, DAYS, each_game
+
+each_set_up = pytest.mark.parametrize(
+    ("game", "seats", "options"),
+    [
+        (DAYS, 3, {}),
+        (DAYS, 6, {"unwon_gift": "discard"}),
+        (CHRISTMAS, 4, {}),
+        (CHRISTMAS, 3, {"hand_size": 26}),
+        (CHRISTMAS, 5, {"hand_size": 2, "draw_after_trick": False}),
+    ],
+)
+
+
+@each_set_up
+@pytest.mark.filterwarnings("ignore:Observation")  # it warns of every mask but its own games'
+def test_pettingzoo_passes_its_tests(game, seats, options):
+    api_test(envs.pettingzoo(game, seats, options=options), num_cycles=40)
+    players = ["random", *["human"] * (seats - 1)]
+    seed_test(lambda: envs.pettingzoo(game, players, options=options), num_cycles=40)
+
+
+@each_set_up
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_passes_its_tests(game, seats, options):
+    check_env(envs.gymnasium(game, [*["greedy"] * (seats - 1), "human"], options=options))
+
+
+@each_game
+def test_every_agent_observes_its_view_to_the_end(game):
+    players, rng = ["human", "human", "greedy", "human"], np.random.default_rng(1)
+    env = envs.pettingzoo(game, players)
+    for deal, seed in enumerate([42, None]):
+        env.reset(seed=seed)
+        plain, rewards = Plain(game, players, deal, seed=42), {}
+        for agent in env.agent_iter():
+            for seat in (0, 1, 3) if not rewards else ():
+                seen = env.observe(f"player_{seat}")["observation"]
+                assert seen.tolist() == envs.observe(local_view(plain.draft.table, seat)).tolist()
+            observation, reward, terminated, _, _ = env.last()
+            if terminated:
+                rewards[int(agent[-1])] = reward
+                env.step(None)
+            else:
+                env.step(action := rng.choice(observation["action_mask"].nonzero()[0]))
+                plain.move(env.moves[action])
+        winners = plain.draft.table.result["winners"]
+        assert rewards == pytest.approx({s: (s in winners) / len(winners) for s in (0, 1, 3)})
+
+
+@each_game
+def test_the_learner_is_rewarded_with_its_share_of_the_win(game):
+    players, total = ["random", "human", "random"], 0
+    env = envs.gymnasium(game, players, seed="solo")
+    for _ in range(6):
+        (_, info), terminated = env.reset(), False
+        plain = Plain(game, players, info["deal"], seed="solo")
+        while not terminated:
+            legal = env.action_masks().nonzero()[0]
+            action = max(legal, key=lambda action: len(env.moves[action].get("cards", "")))
+            _, reward, terminated, _, info = env.step(action)
+            winners = (plain.move(env.moves[action]) or {}).get("winners", [])
+            assert (terminated, reward) == (bool(winners), (1 in winners) / max(len(winners), 1))
+        total += reward
+    assert total
+
+
+@each_game
+def test_an_illegal_move_ends_the_game_and_costs_the_mover(game):
+    env = envs.pettingzoo(game, 3)
+    env.reset(seed=1)
+    with pytest.raises(InvalidInput, match="An action is an integer"):
+        env.step(999)
+    env.step(env.last()[0]["action_mask"].argmin())
+    assert env.rewards == {"player_0": -1, "player_1": 0, "player_2": 0}
+    assert all(env.terminations.values())
+
+    env = envs.gymnasium(game, ["human", "greedy", "greedy"])
+    illegal = env.reset(seed=1)[1]["action_mask"].argmin()
+    assert env.step(illegal)[1:3] == (-1, True)
+    with pytest.raises(InvalidInput, match="reset"):
+        env.step(0)
+
+
+def test_gymnasium_takes_one_human_and_can_be_vectorised():
+    with pytest.raises(InvalidInput, match="Needs one human"):
+        envs.gymnasium(DAYS, 3)
+    spec = envs.gymnasium(DAYS, ["human", "greedy", "greedy"]).spec
+    vector = gymnasium.make_vec(spec, 2)
+    _, info = vector.reset(seed=1)
+    for _ in range(24):
+        _, _, terminated, _, info = vector.step(info["action_mask"].argmax(axis=1))
+    assert terminated.all()
+
+
+def test_a_batch_needs_neither_package():
+    program = """if True:
+        import sys
+        sys.modules["gymnasium"] = sys.modules["pettingzoo"] = None
+        from cardfold import envs
+        envs.Batch("twelve_days", 3).reset()
+        envs.pettingzoo("twelve_days", 3)
+    """
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert ended.stderr.endswith("This needs pettingzoo: pip install 'cardfold[rl]'\n")
+
+
+def test_the_examples_of_the_manual():
+    text, names = (ROOT / "docs/environments.md").read_text(), {}
+    for example in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(example, names)
+    assert names["terminated"]

@@ -1,0 +1,1 @@
+"""The recipe for `expert` and the evaluator: see docs/expert.md."""

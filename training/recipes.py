@@ -1,0 +1,53 @@
+"""What each game's networks are trained on, and for how long."""
+
+from typing import NamedTuple
+
+from training.ppo import Schedule
+from training.selfplay import Lineup
+
+
+class Recipe(NamedTuple):
+    sealed: bool  # whether all seats move at once
+    self_play: list[Lineup]
+    sparring: list[Lineup]  # against `greedy`, so that weak rivals are no surprise
+    schedule: Schedule
+    sharpness: float  # of `expert`, beside the policy in training
+
+
+def among_itself(seats: int, **options: object) -> Lineup:
+    return Lineup(["human"] * seats, options)
+
+
+def against(bot: str, seats: int, seat: int) -> Lineup:
+    return Lineup(["human" if place == seat else bot for place in range(seats)])
+
+
+RECIPES = {
+    "twelve_days": Recipe(
+        sealed=True,
+        self_play=[
+            *[among_itself(4)] * 11,
+            *(among_itself(seats) for seats in (3, 3, 5, 5, 6, 6)),
+            *(among_itself(seats, unwon_gift="discard") for seats in (3, 4, 5)),
+        ],
+        sparring=[against("greedy", seats, 0) for seats in (4, 4, 4, 5)],
+        schedule=Schedule(rounds=520, rate=3.5e-3, trace=0.75, entropy=(0.07, 0.02), softness=8),
+        sharpness=2,
+    ),
+    "twelve_days_of_christmas": Recipe(
+        sealed=False,
+        self_play=[
+            *[among_itself(4)] * 9,
+            *(among_itself(seats) for seats in (3, 3, 5, 5, 6)),
+            among_itself(4, draw_after_trick=False),
+            among_itself(6, draw_after_trick=False, hand_size=7),
+            among_itself(3, draw_after_trick=False, hand_size=22),
+            among_itself(4, hand_size=19),
+            among_itself(5, hand_size=4),
+            among_itself(3, hand_size=7),
+        ],
+        sparring=[against("greedy", 4, seat) for seat in range(4)],
+        schedule=Schedule(rounds=520, rate=3.5e-3, trace=0.8, entropy=(0.1, 0.015), softness=0),
+        sharpness=20,
+    ),
+}
