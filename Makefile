@@ -27,10 +27,10 @@ lint: .venv/test-tools
 bench: .venv/bench-tools setup
 	$(BIN)/python -m benchmarks $(ONLY)
 
-# make chaos KILLS=20 FAILOVERS=2 CUTS=2 SEED=7
+# make chaos KILLS=20 FAILOVERS=2 CUTS=2 CLUSTER=1 SEED=7
 chaos: .venv/test-tools setup
 	$(BIN)/python -m tests.chaos --kills $(or $(KILLS),100) --failovers $(or $(FAILOVERS),5) \
-		--cuts $(or $(CUTS),5) --seed $(or $(SEED),1)
+		--cuts $(or $(CUTS),5) --cluster $(or $(CLUSTER),3) --seed $(or $(SEED),1)
 
 lock:
 	$(LOCK) --quiet --output-file requirements.txt

@@ -23,6 +23,7 @@ PREFIX = "CARDFOLD_"
 @dataclass(frozen=True)
 class Settings:
     redis_url: str | None = None
+    queue_url: str | None = None
     redis_connections: int = 8
     redis_memory: int | None = None
     redis_dir: str | None = None
@@ -84,6 +85,7 @@ def _positive() -> fields.Float:
 
 
 class Environment(Schema):
+    queue_url = fields.String()
     redis_connections = Integer(2, 1_000)
     redis_memory = Size()
     redis_dir = fields.String(validate=_is_directory)

@@ -38,7 +38,7 @@ def _waiting(store: Store) -> Iterator[Work]:
 
 def call_a_worker(store: Store) -> None:
     """One job waits while there is work: whoever takes it leaves another."""
-    if store.jobs.queues["simulations"].is_empty() and next(_waiting(store), None):
+    if store.jobs.is_empty("simulations") and next(_waiting(store), None):
         store.jobs.play_chunk()
 
 

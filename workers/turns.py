@@ -43,7 +43,7 @@ def _load(store: Store, game_id: str) -> StoredGame:
 
 
 def _play(store: Store, game: StoredGame) -> None:
-    up_since = store.uptime.up_since() if game.table.deadline else None
+    up_since = store.uptime.up_since(game.id) if game.table.deadline else None
     began = time.thread_time()
     after = commands.act(store, game, lambda draft: _decide(draft, up_since), as_worker=True)
     events = max(0, after.table.seq - game.table.seq)

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from queue import PriorityQueue
 from typing import Any
 
 from redis import Redis, RedisError
@@ -16,12 +17,14 @@ from rq import SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
+from rq.utils import import_attribute
 
 from cardfold import compiled
 from cardfold.engine.errors import Problem
 from cardfold.games import GAMES
 from service.settings import Settings
 from service.store.connection import connect
+from service.store.jobs import OwnJob
 from workers import jobs, sweeps, turns
 from workers.runs import call_a_worker
 
@@ -64,7 +67,9 @@ def work(queue: str, settings: Settings) -> None:
         threading.Thread(target=beat, daemon=True).start()
     else:
         os.nice(10)  # live games come first, yet a busy machine does not stop the work altogether
-    redis = connect(store.url, connections=2, patience=WORKER_TTL)  # RQ blocks on its own client
+    store.jobs.unqueued = PriorityQueue()
+    threading.Thread(target=_do_unqueued, args=(store.jobs.unqueued,), daemon=True).start()
+    redis = connect(store.queue_url, 2, patience=WORKER_TTL)  # RQ blocks on a client of its own
     with suppress(StopRequested):  # RQ's signal handler raises it, also between its runs
         _repeat("take jobs", partial(_take_jobs, queue, redis), 0.5)
     heartbeat.join(timeout=1)
@@ -75,6 +80,14 @@ def _take_jobs(queue: str, redis: Redis) -> None:
     redis.ping()
     worker = Worker(queue, connection=redis, serializer=JSONSerializer, worker_ttl=WORKER_TTL)
     worker.work(logging_level="WARNING")
+
+
+def _do_unqueued(unqueued: PriorityQueue[OwnJob]) -> None:
+    """The jobs that this worker's sweeps make while the queue's Redis is lost."""
+    while not stopping.is_set():
+        job = unqueued.get()
+        with suppress(jobs.JobFailed):
+            import_attribute(job.function)(*job.args)
 
 
 def _warm_up(queue: str) -> None:

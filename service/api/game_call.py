@@ -17,7 +17,9 @@ from service.store.uptime import deadline_after
 
 def view_of(store: Store, game: StoredGame, seat: int | None = None) -> Json:
     view = show_view(game.id, game.table, viewer_of(game.table, seat), game.next_game)
-    if view["deadline"] and (deadline := deadline_after(store.uptime.resumed_at(), game.table)):
+    if view["deadline"] and (
+        deadline := deadline_after(store.uptime.resumed_at(game.id), game.table)
+    ):
         view["deadline"] = timestamp(deadline)
     return view
 

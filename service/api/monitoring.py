@@ -52,7 +52,7 @@ class ServiceMetrics(Collector):
         yield _durations(counts)
         for name, about in COUNTERS.items():
             yield CounterMetricFamily(f"cardfold_{name}", about, counts[name])
-        depths = ((name, queue.count) for name, queue in self.store.jobs.queues.items())
+        depths = self.store.jobs.depths().items()
         yield _by_queue("cardfold_queue_depth", "Jobs that wait.", depths)
         yield _by_queue("cardfold_workers", "Live workers.", self.store.vitals.workers().items())
         due_at = self.store.indexes.oldest_due()

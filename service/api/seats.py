@@ -111,7 +111,7 @@ def set_autoplay(call: Call, game_id: str) -> Response:
 
     def decide(draft: Draft) -> None:
         if game.caller.is_owner:
-            excused = max(0, call.store.uptime.resumed_at() - draft.table.turn_began_at)
+            excused = max(0, call.store.uptime.resumed_at(game_id) - draft.table.turn_began_at)
             draft.stand_in(seat, body["bot"], excused + int(1000 * call.settings.absent_seconds))
         else:
             draft.autoplay(seat, body["bot"])

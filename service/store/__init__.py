@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import cast
+from functools import cached_property
+
+from redis import Redis
 
 from cardfold import own_games
 from cardfold.engine.errors import Unusable
 from service.runs.simulation import SimulationRun
 from service.settings import Settings
 from service.store import keys, preflight
-from service.store.connection import URL_FORMS, connect, without_secrets
+from service.store.cluster import Cluster
+from service.store.connection import URL_FORMS, ClusterUrl, connect, is_cluster, without_secrets
 from service.store.feed import Feed
 from service.store.indexes import Indexes
 from service.store.jobs import Jobs
 from service.store.log import EventLog, Receipt, Repeated
 from service.store.notifier import Notifier
 from service.store.packer import Packer
-from service.store.pool import Pool
 from service.store.runs import Runs
 from service.store.script import Scripts
-from service.store.shards import Shards
+from service.store.shards import OneRedis, Shards
 from service.store.shares import Shares
 from service.store.uptime import Uptime
 from service.store.vitals import Vitals
@@ -31,13 +33,11 @@ class Store:
             raise Unusable("Set REDIS_URL, or use `cardfold serve`, which starts its own Redis.")
         own_games.load_listed()
         self.url = settings.redis_url
-        self._replicas = settings.wait_replicas
-        set_apart = 2 if self._replicas else 1  # for wake-ups, and for writes that wait
-        try:
-            self.redis = connect(self.url, settings.redis_connections + set_apart)
-        except ValueError:  # whose text can quote the password
-            raise Unusable(f"REDIS_URL cannot be read. {URL_FORMS}") from None
-        self.shards = Shards(self.redis, self._replicas)
+        self.queue_url = settings.queue_url or self.url
+        self._replicas, self._connections = settings.wait_replicas, settings.redis_connections
+        with _reading("REDIS_URL"):
+            self.shards = self._connect()
+        self.redis = self.shards.of(keys.SERVICE).redis
         self.scripts = Scripts(self.shards)
         self.log = EventLog(self.shards, self.scripts)
         self.feed = Feed(self.shards, self.scripts)
@@ -51,8 +51,27 @@ class Store:
         self.uptime = Uptime(self.scripts)
         self.bot_shares = Shares(self.shards, self.scripts, "bots")
         self.simulation_shares = Shares(self.shards, self.scripts, "simulations")
-        self.jobs = Jobs(self.redis)
-        self.notifier = Notifier(cast(Pool, self.redis.connection_pool))
+        self.notifier = Notifier(self.shards)
+
+    def _connect(self) -> Shards:
+        set_apart = 2 if self._replicas else 1  # for wake-ups, and for writes that wait
+        connections = self._connections + set_apart
+        if is_cluster(self.url):
+            return Cluster(ClusterUrl.read(self.url), connections, self._replicas)
+        return OneRedis(connect(self.url, connections), self._replicas)
+
+    @cached_property
+    def jobs(self) -> Jobs:
+        """Not until they are needed, since an export or import has no queue."""
+        if is_cluster(self.queue_url):
+            raise Unusable(
+                "RQ cannot run on a Redis Cluster. Set CARDFOLD_QUEUE_URL to a plain Redis for "
+                "the job queues, which needs no disk."
+            )
+        if self.queue_url == self.url:
+            return Jobs(self.redis, is_apart=False)
+        with _reading("CARDFOLD_QUEUE_URL"):
+            return Jobs(connect(self.queue_url, self._connections, patience=1), is_apart=True)
 
     def refuse_repeat(self, receipt: Receipt) -> None:
         """Raise Repeated early, so that no limit refuses a request that has already succeeded."""
@@ -70,20 +89,45 @@ class Store:
 
     def require_answer(self) -> None:
         """Enough for a command that only reads."""
-        with self._checking():
-            preflight.require_answer(self.redis)
+        with _checking("REDIS_URL", self.url):
+            self._primaries()
 
     def require_fit(self) -> None:
         """Whether the service can run on this Redis."""
-        with self._checking():
-            preflight.require_answer(self.redis)
-            preflight.require_permissions(self.redis, self._replicas)
+        queue, patterns = self.jobs.redis, preflight.OF_THE_STORE
+        commands = ["WAIT 1 1"] * bool(self._replicas)
+        commands += [preflight.ON_A_CLUSTER] * self.shards.is_cluster
+        if not self.jobs.is_apart:
+            patterns = patterns | preflight.OF_THE_QUEUE
+        with _checking("REDIS_URL", self.url):
+            for primary in self._primaries():
+                preflight.require_permissions(primary, patterns, preflight.OURS, *commands)
+                primary.connection_pool.disconnect()  # the asker may never need it again
+        if self.jobs.is_apart:
+            with _checking("CARDFOLD_QUEUE_URL", self.queue_url):
+                preflight.require_answer(queue, preflight.THEIRS, "RQ needs a plain Redis.")
+                preflight.require_permissions(queue, preflight.OF_THE_QUEUE, preflight.THEIRS)
+                queue.connection_pool.disconnect()
 
-    @contextmanager
-    def _checking(self) -> Iterator[None]:
-        try:
-            yield
-        except preflight.Unfit as reason:
-            where = without_secrets(self.url)
-            raise Unusable(f"Cannot use the Redis of REDIS_URL ({where}): {reason}") from None
-        self.redis.connection_pool.disconnect()  # the asker may never need it again
+    def _primaries(self) -> list[Redis]:
+        if isinstance(self.shards, Cluster):
+            return preflight.primaries_of(self.shards)
+        preflight.require_answer(self.redis, preflight.OURS, "Write it as redis+cluster://….")
+        return [self.redis]
+
+
+@contextmanager
+def _reading(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError:  # whose text can quote the password
+        raise Unusable(f"{setting} cannot be read. {URL_FORMS}") from None
+
+
+@contextmanager
+def _checking(setting: str, url: str) -> Iterator[None]:
+    try:
+        yield
+    except preflight.Unfit as reason:
+        where = without_secrets(url)
+        raise Unusable(f"Cannot use the Redis of {setting} ({where}): {reason}") from None

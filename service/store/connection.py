@@ -1,6 +1,7 @@
-"""Reaching Redis: by a plain URL, over TLS, or through Sentinel."""
+"""Reaching Redis: by a plain URL, over TLS, through Sentinel, or as a cluster's node."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
 from redis import Redis
@@ -16,8 +17,38 @@ from service.store.pool import Pool, SentinelPool
 TIMEOUT = 4
 URL_FORMS = (
     "Write it like redis://:password@host:6379/0, with the password percent-encoded, or as "
-    "rediss://…, unix:///path or redis+sentinel://host:26379,host:26379/name."
+    "rediss://…, unix:///path, redis+sentinel://host:26379,host:26379/name or "
+    "redis+cluster://host:6379,host:6379."
 )
+
+Address = tuple[str, int]
+
+
+class ClusterUrl(NamedTuple):
+    """redis[s]+cluster://[user:password@]host:port,host:port[?options]"""
+
+    start: str
+    seeds: list[Address]
+    query: str
+
+    @classmethod
+    def read(cls, url: str) -> Self:
+        found = re.fullmatch(r"(rediss?)\+cluster://([^/?]*@)?([^/?@]+)/?0?(\?.*)?", url)
+        if not found:
+            raise ValueError(URL_FORMS)
+        hosts = [urlsplit(f"//{host.strip()}") for host in found[3].strip(", ").split(",")]
+        seeds = [(host.hostname or "", host.port or 6379) for host in hosts]
+        read = cls(f"{found[1]}://{found[2] or ''}", seeds, found[4] or "")
+        parse_url(read.of(seeds[0]))
+        return read
+
+    def of(self, node: Address) -> str:
+        host, port = node
+        return f"{self.start}{f'[{host}]' if ':' in host else host}:{port}{self.query}"
+
+
+def is_cluster(url: str) -> bool:
+    return url.partition("://")[0].endswith("+cluster")
 
 
 def connect(url: str, connections: int, resend: bool = True, patience: float = TIMEOUT) -> Redis:
@@ -27,7 +58,7 @@ def connect(url: str, connections: int, resend: bool = True, patience: float = T
         "queue_class": FairQueue,
         "timeout": TIMEOUT,
         "socket_timeout": patience,
-        "socket_connect_timeout": TIMEOUT / 2,
+        "socket_connect_timeout": min(patience, TIMEOUT / 2),
         "protocol": 2,
         # Every script recognises its own success, so sending one twice does no harm.
         # READONLY means that the primary has moved, and a new connection may find it.

@@ -67,7 +67,9 @@ class Feed:
     def missing_in_a_sample(self) -> list[str]:
         """Games that the first release has deleted. It cannot delete one that is packed."""
         asked = [("ZRANDMEMBER", keys.key(tag, "unpacked"), SAMPLE) for tag in keys.TAGS]
-        sample = [game_id.decode() for ids in self.shards.gather(asked) for game_id in ids or ()]
+        sample = [
+            game_id.decode() for ids in self.shards.gather_available(asked) for game_id in ids or ()
+        ]
         exist = self.shards.attempt([("EXISTS", keys.game(one, "events")) for one in sample])
         return [game_id for game_id, exists in zip(sample, exist, strict=True) if not exists]
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from redis import ConnectionError
+
 from service.store import keys
 from service.store.script import Argument, Scripts
-from service.store.shards import Shards
+from service.store.shards import Server, Shards
 
 # After each attempt at a due turn, the wait for the next. A game that fails them all is left
 # alone for a long while, so that it holds up no other, but goes on once its fault is mended.
@@ -16,8 +18,9 @@ class Indexes:
         self.shards, self.scripts = shards, scripts
 
     def _gather(self, command: str, index: str, *arguments: Argument) -> list[bytes]:
-        replies = self.shards.gather((command, keys.key(t, index), *arguments) for t in keys.TAGS)
-        return [item for reply in replies for item in reply]
+        """A shard that is down must not hold up the games on the others."""
+        commands = ((command, keys.key(tag, index), *arguments) for tag in keys.TAGS)
+        return [item for reply in self.shards.gather_available(commands) for item in reply]
 
     def until(self, index: str, moment: int | str) -> list[str]:
         """Some of the games whose time in an index such as `due` or `packed` is no later."""
@@ -41,7 +44,21 @@ class Indexes:
         return [entry.partition("-")[2] for entry in page], page[-1] if found[limit:] else None
 
     def all_games(self) -> Iterator[str]:
-        """From the streams themselves, so that no fault in an index can hide a game."""
-        streams, shards = keys.key("?", "game:*:events"), self.shards.all()
-        found = (name for shard in shards for name in shard.redis.scan_iter(streams, count=1_000))
-        yield from sorted({name.decode().split(":")[3] for name in found})
+        """From the logs themselves, so that no fault in an index can hide a game."""
+        logs = keys.key("?", "game:*:events")
+        while True:  # a scan can miss the keys that move meanwhile
+            holders = self._holders()
+            found = {
+                name for server in set(holders) for name in server.redis.scan_iter(logs, 1_000)
+            }
+            if self._holders() == holders:
+                return iter(sorted(name.decode().split(":")[3] for name in found))
+
+    def _holders(self) -> list[Server]:
+        """Each tag's server, once none of them is moving."""
+        self.shards.gather(("EXISTS", keys.probe(tag)) for tag in keys.TAGS)
+        servers = self.shards.servers()
+        holders = [one for tag in keys.TAGS for one in servers if self.shards.holds(one, tag)]
+        if len(holders) < len(keys.TAGS):
+            raise ConnectionError("A primary does not answer.")
+        return holders

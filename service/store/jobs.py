@@ -2,18 +2,39 @@
 
 import logging
 import secrets
+import time
+from collections.abc import Callable
+from queue import PriorityQueue
+from typing import NamedTuple, TypeVar
 
 from redis import Redis, RedisError
 from rq import Queue
 from rq.serializers import JSONSerializer
 
+T = TypeVar("T")
+
 QUEUES = ("bots", "simulations")
+LOST_SECONDS = 3  # for which a queue's own Redis is left alone, once it has failed
 log = logging.getLogger(__name__)
 
 
+class OwnJob(NamedTuple):
+    """One that a worker keeps for itself. They sort in the order in which to do them."""
+
+    can_wait: bool
+    made_at: float
+    function: str
+    args: tuple[str, ...]
+
+
 class Jobs:
-    def __init__(self, redis: Redis) -> None:
+    """If the queues have a Redis apart from the store's, the service goes on without it."""
+
+    def __init__(self, redis: Redis, is_apart: bool) -> None:
+        self.redis, self.is_apart = redis, is_apart
         self.queues = {name: Queue(name, redis, serializer=JSONSerializer) for name in QUEUES}
+        self.unqueued: PriorityQueue[OwnJob] | None = None  # a worker then does its own jobs itself
+        self._lost_until = 0.0
 
     def play_turns(self, *game_ids: str, urgent: bool) -> None:
         job_id = "-".join([secrets.token_hex(4), *game_ids])
@@ -23,13 +44,37 @@ class Jobs:
         self._hint("simulations", "workers.jobs.play_chunk", (), secrets.token_hex(8), False)
 
     def games_queued(self) -> set[str]:
-        job_ids = self.queues["bots"].get_job_ids()
-        return {game_id for job_id in job_ids for game_id in job_id.split("-")[1:]}
+        job_ids = self._ask(self.queues["bots"].get_job_ids) or ()
+        queued = {game_id for job_id in job_ids for game_id in job_id.split("-")[1:]}
+        return queued.union(*(job.args for job in list(getattr(self.unqueued, "queue", ()))))
+
+    def depths(self) -> dict[str, int]:
+        return self._ask(lambda: {name: queue.count for name, queue in self.queues.items()}) or {}
+
+    def is_empty(self, queue: str) -> bool:
+        depth = self._ask(lambda: self.queues[queue].count)
+        return not (depth or (self.unqueued and self.unqueued.qsize()))
 
     def _hint(self, queue: str, job: str, args: tuple[str, ...], job_id: str, urgent: bool) -> None:
-        try:
-            self.queues[queue].enqueue_call(
+        def enqueue() -> object:
+            return self.queues[queue].enqueue_call(
                 job, args, job_id=job_id, at_front=urgent, timeout=600, result_ttl=0, failure_ttl=60
             )
+
+        try:
+            if self._ask(enqueue) is None and self.unqueued:
+                self.unqueued.put(OwnJob(not urgent, time.monotonic(), job, args))
         except RedisError as error:
             log.warning("A job was not queued, and is left to the sweep: %s", error)
+
+    def _ask(self, question: Callable[[], T]) -> T | None:
+        if time.monotonic() < self._lost_until:
+            return None
+        try:
+            return question()
+        except RedisError as error:
+            if not self.is_apart:
+                raise
+            log.warning("The queue's Redis has failed, so work is left to the sweeps: %s", error)
+            self._lost_until = time.monotonic() + LOST_SECONDS
+            return None

@@ -7,6 +7,7 @@ digit of its id, and each tag has indexes of its own.
 TAGS = "0123456789abcdef"
 SIMULATIONS = "simulations"  # the one tag of all simulations
 SERVICE = "service"  # the tag of what belongs to no game
+ALL_TAGS = (*TAGS, SIMULATIONS, SERVICE)
 FINISHED = ("finished", "unpacked", "packed")  # games by their ends' times: see scripts/feed.lua
 
 
@@ -34,3 +35,8 @@ def of_feed(tag: str) -> list[str]:
 
 def receipt(tag: str, name: str) -> str:
     return key(tag, f"receipt:{name}")
+
+
+def probe(tag: str) -> str:
+    """A key that never exists, to try a shard with."""
+    return key(tag, "probe")

@@ -1,4 +1,4 @@
-"""Waking the requests that wait for a change, all through one connection.
+"""Waking the requests that wait for a change, through one connection to each primary.
 
 A wake-up carries no news. It only says to read the store again, so a spare one does no harm.
 """
@@ -11,12 +11,14 @@ from functools import partial
 from queue import Empty, Queue
 from typing import Any, TypeVar
 
-from service.store.pool import Pool
+from service.store.keys import tag_of
+from service.store.shards import Server, Shards
 
 T = TypeVar("T")
 
 PING_SECONDS = 1
 RECONNECT_SECONDS = 0.25
+NEWS = (b"message", b"subscribe", b"smessage", b"ssubscribe")
 
 
 class Wakeup:
@@ -50,26 +52,25 @@ class Subscription:
 
 
 class Notifier:
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, shards: Shards) -> None:
+        self._shards = shards
+        self._subscribe = "SSUBSCRIBE" if shards.is_cluster else "SUBSCRIBE"
+        self._unsubscribe = "SUNSUBSCRIBE" if shards.is_cluster else "UNSUBSCRIBE"
         self.closed = False
         self._subscriptions: dict[bytes, Subscription] = {}
         self._lock = threading.Lock()
-        self._connection: Any = None
-        self._listener: threading.Thread | None = None
+        self._connections: dict[Server, Any] = {}  # of each listener, or None while it has none
 
     @contextmanager
     def subscribe(self, channel: str) -> Iterator[Subscription]:
         """Redis's answer to a subscription is a wake-up too, which covers the time until then."""
         name = channel.encode()
+        self._start_listeners()
         with self._lock:
-            if not self._listener:
-                self._listener = threading.Thread(target=self._listen, daemon=True)
-                self._listener.start()
             subscription = self._subscriptions.setdefault(name, Subscription())
             subscription.listeners += 1
             if subscription.listeners == 1:
-                self._send("SUBSCRIBE", name)
+                self._tell(self._subscribe, name)
         try:
             yield subscription
         finally:
@@ -77,7 +78,7 @@ class Notifier:
                 subscription.listeners -= 1
                 if not subscription.listeners:
                     del self._subscriptions[name]
-                    self._send("UNSUBSCRIBE", name)
+                    self._tell(self._unsubscribe, name)
 
     def wait(
         self, channel: str, read: Callable[[], T], ready: Callable[[T], bool], seconds: float
@@ -108,43 +109,70 @@ class Notifier:
     def close(self) -> None:
         """Let go of all who wait, as the process is about to stop."""
         self.closed = True
-        self._notify_all()
-
-    def _notify_all(self) -> None:
         for subscription in list(self._subscriptions.values()):
             subscription.notify()
 
-    def _send(self, *command: str | bytes) -> None:
-        if self._connection:
-            with suppress(Exception):  # the listener meets the same fault, and subscribes anew
-                self._connection.send_command(*command, check_health=False)
+    def _start_listeners(self) -> None:
+        for server in self._shards.servers():
+            with self._lock:
+                if server not in self._connections:
+                    self._connections[server] = None
+                    threading.Thread(target=self._listen, args=(server,), daemon=True).start()
 
-    def _listen(self) -> None:
+    def _holds(self, server: Server, channel: bytes) -> bool:
+        return self._shards.holds(server, tag_of(channel.decode()))
+
+    def _tell(self, command: str, channel: bytes) -> None:
+        for server, connection in self._connections.items():
+            if connection and self._holds(server, channel):
+                _send(connection, command, channel)
+
+    def _listen(self, server: Server) -> None:
+        """For good: a primary that has stepped down may be one again."""
         while not self.closed:
-            with suppress(Exception), self._connected() as connection:
-                self._relay(connection)
-            self._notify_all()  # without a subscription, waiting falls back to polling
+            layout = self._shards.layout()
+            if server in self._shards.servers():
+                with suppress(Exception), self._connected(server) as connection:
+                    self._relay(server, connection, layout)
+            self._start_listeners()
+            for channel, subscription in list(self._subscriptions.items()):
+                if self._holds(server, channel):  # without a subscription, waiting is polling
+                    subscription.notify()
             time.sleep(RECONNECT_SECONDS)
 
     @contextmanager
-    def _connected(self) -> Iterator[Any]:
-        connection = self._pool.get_connection()
+    def _connected(self, server: Server) -> Iterator[Any]:
+        connection = server.pool.get_connection()
         try:
             with self._lock:
-                self._connection = connection
-                self._send("SUBSCRIBE", "cardfold:notifier", *self._subscriptions)
+                self._connections[server] = connection
+                _send(connection, "SUBSCRIBE", "cardfold:notifier")
+                for channel in self._subscriptions:
+                    if self._holds(server, channel):
+                        _send(connection, self._subscribe, channel)
             yield connection
         finally:
             with self._lock:
-                self._connection = None
-            self._pool.hang_up(connection)
+                self._connections[server] = None
+            server.pool.hang_up(connection)
 
-    def _relay(self, connection: Any) -> None:
-        while not self.closed and not self._pool.is_stale(connection):
+    def _relay(self, server: Server, connection: Any, layout: object) -> None:
+        while not (self.closed or server.pool.is_stale(connection)):
+            if layout != self._shards.layout():
+                return
             if not connection.can_read(PING_SECONDS):
                 with self._lock:
-                    self._send("PING")  # on a dead link, the read below then times out
+                    _send(connection, "PING")  # on a dead link, the read below then times out
             kind, channel, *_ = connection.read_response()
             subscription = self._subscriptions.get(channel)
-            if subscription and kind in (b"message", b"subscribe"):
+            if subscription and kind in NEWS:
                 subscription.notify()
+            elif kind == b"sunsubscribe":  # perhaps unasked, as the slot has left
+                with self._lock:
+                    if channel in self._subscriptions:
+                        self._tell(self._subscribe, channel)
+
+
+def _send(connection: Any, *command: str | bytes) -> None:
+    with suppress(Exception):  # the listener meets the same fault, and subscribes anew
+        connection.send_command(*command, check_health=False)

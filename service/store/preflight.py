@@ -1,5 +1,7 @@
 """Finding out at start-up whether a Redis will do, and saying what it lacks."""
 
+from collections.abc import Mapping
+
 from redis import ConnectionError, Redis, RedisError
 from redis.backoff import ConstantBackoff
 from redis.exceptions import (
@@ -11,13 +13,15 @@ from redis.exceptions import (
 from redis.retry import Retry
 
 from service.store import keys
+from service.store.cluster import Cluster
+from service.store.topology import slot_of
 
-OURS, THEIRS = keys.key("0", "probe"), "rq:probe"
-PATTERNS = {
+OURS, THEIRS = keys.probe("0"), "rq:probe:0"  # with 1 for 0, each is in another slot
+OF_THE_STORE = {
     "the keys `~cardfold:*`": ("DEL", OURS),
-    "the keys `~rq:*`": ("DEL", THEIRS),
     "the channels `&cardfold:*`": ("PUBLISH", OURS, ""),
 }
+OF_THE_QUEUE = {"the keys `~rq:*`": ("DEL", THEIRS)}
 # One call of each command that the store or RQ cannot do without. None of them is carried out.
 COMMANDS = """
     EVALSHA 0 0, MULTI, EXEC, WATCH @, SUBSCRIBE @, UNSUBSCRIBE, PING, TIME, EXISTS @, UNLINK @,
@@ -28,6 +32,8 @@ COMMANDS = """
     ZRANDMEMBER @, XDEL @ 0, SREM @ a, LPUSH @ a, RPUSH @ a, LLEN @, LRANGE @ 0 1, LREM @ 0 a,
     BLMOVE @ @ LEFT LEFT 1
 """
+ON_A_CLUSTER = "SPUBLISH @ a, SSUBSCRIBE @, SUNSUBSCRIBE"
+STARTING = Retry(ConstantBackoff(0.25), 8, (ConnectionError,))
 IS_ALLOWED = "return (not redis.acl_check_cmd or redis.acl_check_cmd(unpack(ARGV))) and 1 or 0"
 
 
@@ -35,31 +41,54 @@ class Unfit(Exception):
     pass
 
 
-def require_answer(redis: Redis) -> None:
+def require_answer(redis: Redis, key: str, if_a_cluster: str) -> None:
     """Gives a Redis that starts at the same time a moment to come up. Reading is enough."""
-    starting = Retry(ConstantBackoff(0.25), 8, (ConnectionError,))
     try:
-        starting.call_with_retry(lambda: redis.exists(OURS, keys.key("1", "probe")), lambda _: None)
+        STARTING.call_with_retry(lambda: redis.exists(key, key.replace("0", "1")), lambda _: None)
     except (ClusterCrossSlotError, ClusterDownError, MovedError):
-        raise Unfit("it is a Redis Cluster. Name a single primary, or its Sentinels.") from None
+        raise Unfit(f"it is a Redis Cluster. {if_a_cluster}") from None
     except NoPermissionError as error:
-        raise Unfit(f"its user may not read the keys `~cardfold:*`: {error}") from None
+        raise Unfit(f"its user may not read the keys `~{key.split(':')[0]}:*`: {error}") from None
     except (RedisError, TypeError, ValueError) as error:  # the last two: a URL's bad option
         raise Unfit(error) from None
 
 
-def require_permissions(redis: Redis, replicas: int) -> None:
+def primaries_of(cluster: Cluster) -> list[Redis]:
+    """Clients of those that hold our tags, each of which has answered."""
+    try:
+        STARTING.call_with_retry(cluster.topology.look, lambda _: None)
+    except (RedisError, TypeError, ValueError) as error:
+        if "cluster support disabled" in str(error):
+            raise Unfit("it is no Redis Cluster. Leave `+cluster` out of the URL.") from None
+        raise Unfit(error) from None
+    owners = {tag: cluster.topology.owner(tag) for tag in keys.ALL_TAGS}
+    if unserved := [slot_of(tag) for tag, owner in owners.items() if not owner]:
+        raise Unfit(f"no node serves its slot {min(unserved)}.")
+    clients = [cluster.client_of(owner) for owner in set(owners.values()) if owner]
+    try:
+        for client in clients:
+            client.ping()
+    except RedisError as error:
+        raise Unfit(f"one of its primaries does not answer: {error}") from None
+    cluster.topology.silent.clear()  # those that were still starting
+    return clients
+
+
+def require_permissions(
+    redis: Redis, patterns: Mapping[str, tuple[str, ...]], key: str, *more_commands: str
+) -> None:
     """An ACL would otherwise show itself halfway through a script, or as bots that never move."""
-    calls = [call.replace("@", OURS).split() for call in COMMANDS.split(",")]
-    calls += [["WAIT", "1", "1"]] if replicas else []
-    lacking = _forbidden(redis, dict(PATTERNS)) or _forbidden(
+    calls = [
+        one.replace("@", key).split() for one in ",".join([COMMANDS, *more_commands]).split(",")
+    ]
+    lacking = _forbidden(redis, patterns) or _forbidden(
         redis, {f"the command `+{call[0].lower()}`": tuple(call) for call in calls}
     )
     if lacking:
         raise Unfit(f"its user's ACL lacks {', '.join(lacking)}.")
 
 
-def _forbidden(redis: Redis, calls: dict[str, tuple[str, ...]]) -> list[str]:
+def _forbidden(redis: Redis, calls: Mapping[str, tuple[str, ...]]) -> list[str]:
     try:
         with redis.pipeline(transaction=False) as pipeline:
             for call in calls.values():

@@ -26,8 +26,10 @@ def _read(name: str) -> str:
 
 
 @cache
-def _source(name: str) -> tuple[str, str]:
+def _source(name: str, for_cluster: bool) -> tuple[str, str]:
     source = _read(name)
+    if for_cluster:  # where PUBLISH would go to every node
+        source = source.replace("'PUBLISH'", "'SPUBLISH'")
     return source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
@@ -38,19 +40,28 @@ class Scripts:
     def run(
         self, name: str, keys: Sequence[str], arguments: Sequence[Argument], confirmed: bool = False
     ) -> Any:
-        (source, digest), shard = _source(name), self.shards.of(tag_of(keys[0]))
+        source, digest = _source(name, self.shards.is_cluster)
+        shard = self.shards.of(tag_of(keys[0]))
         try:
             return shard.send(("EVALSHA", digest, len(keys), *keys, *arguments), confirmed)
         except NoScriptError:
             return shard.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
 
+    def attempt_all(self, name: str, calls: Sequence[Call], confirmed: bool = False) -> list[Any]:
+        """At once. An error stands for its reply."""
+        source, digest = _source(name, self.shards.is_cluster)
+        tails = [(len(keys), *keys, *arguments) for keys, arguments in calls]
+        replies = self.shards.attempt([("EVALSHA", digest, *tail) for tail in tails], confirmed)
+        for n, reply in enumerate(replies):
+            if isinstance(reply, NoScriptError):
+                (replies[n],) = self.shards.attempt([("EVAL", source, *tails[n])], confirmed)
+        return replies
+
     def run_all(self, name: str, calls: Sequence[Call], confirmed: bool = False) -> list[Any]:
-        """At once, and then singly any that failed."""
-        digest = _source(name)[1]
-        commands = [("EVALSHA", digest, len(keys), *keys, *arguments) for keys, arguments in calls]
+        """At once, and then singly any that failed, as a slot may have been moving."""
         return [
             self.run(name, *call, confirmed) if isinstance(reply, Exception) else reply
-            for call, reply in zip(calls, self.shards.attempt(commands, confirmed), strict=True)
+            for call, reply in zip(calls, self.attempt_all(name, calls, confirmed), strict=True)
         ]
 
     def commit(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:

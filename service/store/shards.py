@@ -1,6 +1,7 @@
 """Which server holds a tag. Every command goes to the shard of its keys' tag."""
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from queue import SimpleQueue
 from typing import Any, cast
 
@@ -12,21 +13,14 @@ from service.store.pool import Pool
 from service.store.replication import ConfirmingBatcher, unconfirmed
 
 
-class Shard:
-    """A primary with its replicas. `tag` is any one that it holds."""
+class Shard(ABC):
+    """The way to a tag's keys. It stays good when they move."""
 
-    def __init__(self, redis: Redis, replicas: int, tag: str) -> None:
-        self.redis, self.replicas, self.tag = redis, replicas, tag
-        pool = cast(Pool, redis.connection_pool)
-        self._plain = self._confirming = Batcher(pool)
-        if replicas:  # on a connection of its own, so that no read queues behind a WAIT
-            self._confirming = ConfirmingBatcher(pool, replicas, keys.key(tag, "barrier"))
+    redis: Redis
+    replicas: int
 
-    def send(self, command: Command, confirmed: bool = False) -> Any:
-        return (self._confirming if confirmed else self._plain).send(command)
-
-    def post(self, command: Command, confirmed: bool = False) -> SimpleQueue[Any]:
-        return (self._confirming if confirmed else self._plain).post(command)
+    @abstractmethod
+    def send(self, command: Command, confirmed: bool = False) -> Any: ...
 
     def confirm(self, read: Command, seen: bytes) -> None:
         """Before a repeat is acknowledged: the replicas must have what its first try stored.
@@ -37,25 +31,88 @@ class Shard:
             raise unconfirmed()
 
 
-class Shards:
-    """One Redis holds every tag."""
+class Server(Shard):
+    """A primary. `home_of` gives a tag that it holds if it can carry out a command."""
+
+    def __init__(self, redis: Redis, replicas: int, home_of: Callable[[Command], str]) -> None:
+        self.redis, self.replicas = redis, replicas
+        self.pool = cast(Pool, redis.connection_pool)
+        self._plain = self._confirming = Batcher(self.pool)
+        if replicas:  # on a connection of its own, so that no read queues behind a WAIT
+            self._confirming = ConfirmingBatcher(self.pool, replicas, home_of)
+
+    def send(self, command: Command, confirmed: bool = False) -> Any:
+        return (self._confirming if confirmed else self._plain).send(command)
+
+    def post(self, command: Command, confirmed: bool = False) -> SimpleQueue[Any]:
+        return (self._confirming if confirmed else self._plain).post(command)
+
+
+class Shards(ABC):
+    is_cluster: bool
+
+    @abstractmethod
+    def of(self, tag: str) -> Shard: ...
+
+    @abstractmethod
+    def home(self, tag: str) -> str:
+        """The tag of the keys that show whether this one's shard is up."""
+
+    @abstractmethod
+    def servers(self) -> list[Server]:
+        """The primaries, less any that are known to be down."""
+
+    @abstractmethod
+    def holds(self, server: Server, tag: str) -> bool: ...
+
+    @abstractmethod
+    def layout(self) -> object:
+        """As far as is known, without asking. It changes when keys move to another server."""
+
+    @abstractmethod
+    def attempt(self, commands: Sequence[Command], confirmed: bool = False) -> list[Any]:
+        """Send all at once, and wait for no shard to recover. An error stands for its reply."""
+
+    @abstractmethod
+    def gather(self, commands: Iterable[Command]) -> list[Any]:
+        """Every reply, or else an error."""
+
+    @abstractmethod
+    def gather_available(self, commands: Iterable[Command]) -> list[Any]:
+        """The replies of the shards that can be worked on now."""
+
+
+class OneRedis(Shards):
+    """It holds every tag."""
+
+    is_cluster = False
 
     def __init__(self, redis: Redis, replicas: int) -> None:
-        self._only = Shard(redis, replicas, keys.SERVICE)
+        self._only = Server(redis, replicas, lambda _: keys.SERVICE)
 
     def of(self, tag: str) -> Shard:
         return self._only
 
-    def all(self) -> list[Shard]:
+    def home(self, tag: str) -> str:
+        return keys.SERVICE
+
+    def servers(self) -> list[Server]:
         return [self._only]
 
-    def attempt(self, commands: Iterable[Command], confirmed: bool = False) -> list[Any]:
-        """Send all at once. An error stands in place of its reply."""
+    def holds(self, server: Server, tag: str) -> bool:
+        return True
+
+    def layout(self) -> object:
+        return None
+
+    def attempt(self, commands: Sequence[Command], confirmed: bool = False) -> list[Any]:
         return [inbox.get() for inbox in [self._only.post(one, confirmed) for one in commands]]
 
     def gather(self, commands: Iterable[Command]) -> list[Any]:
-        replies = self.attempt(commands)
+        replies = self.attempt(list(commands))
         for reply in replies:
             if isinstance(reply, Exception):
                 raise reply
         return replies
+
+    gather_available = gather

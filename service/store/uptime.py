@@ -1,16 +1,12 @@
 """When the service last came back from an outage, so that no player pays for one."""
 
 import threading
-from contextlib import suppress
-
-from redis import RedisError
 
 from cardfold.engine.table import Table
 from service.clock import now
 from service.store import keys
-from service.store.script import Scripts
+from service.store.script import Call, Scripts
 
-HEARTBEATS = keys.key(keys.SERVICE, "heartbeats")
 BEAT_SECONDS = 0.5
 DOUBT_MS = 1_000  # after this silence, clocks hold until it is clear whether it is an outage
 OUTAGE_MS = 2_000
@@ -27,29 +23,40 @@ def deadline_after(resumed_at: int, table: Table) -> int | None:
 
 
 class Uptime:
-    """The roles `web` and `bots` each have a heartbeat. One that never had any counts as up."""
+    """The roles `web` and `bots` each have a heartbeat. One that never had any counts as up.
+
+    In a cluster each tag has its own, as an outage may be of one shard alone.
+    """
 
     def __init__(self, scripts: Scripts) -> None:
-        self.scripts = scripts
-        self._resumed_at = self._heard_at = 0
+        self.scripts, self._home = scripts, scripts.shards.home
+        self._resumed_at = dict.fromkeys(map(self._home, keys.TAGS), 0)
+        self._heard_at = self._resumed_at.copy()
 
     def keep_beating(self, role: str, stop: threading.Event) -> None:
         while not stop.is_set():
-            self._beat(role)
+            self._beat(role, *self._heard_at)
             stop.wait(BEAT_SECONDS)
 
-    def resumed_at(self) -> int:
+    def resumed_at(self, game_id: str) -> int:
         """For a web process, which knows from its own heartbeat, without a trip to Redis."""
-        if now() - self._heard_at > OUTAGE_MS:
-            self._beat("web")
-        return self._resumed_at
+        home = self._home(game_id[0])
+        if now() - self._heard_at[home] > OUTAGE_MS:
+            self._beat("web", home)
+        return self._resumed_at[home]
 
-    def up_since(self) -> int | None:
+    def up_since(self, game_id: str) -> int | None:
         """None while a role is silent, or has yet to note that it was."""
-        silence, resumed_at = self.scripts.run("silence", [HEARTBEATS], [])
+        silence, resumed_at = self.scripts.run("silence", _keys(self._home(game_id[0])), [])
         return None if silence > DOUBT_MS else int(resumed_at)
 
-    def _beat(self, role: str) -> None:
-        with suppress(RedisError):  # a Redis that takes no heartbeat takes no move either
-            resumed_at = self.scripts.run("heartbeat", [HEARTBEATS], [role, OUTAGE_MS, now()])
-            self._resumed_at, self._heard_at = int(resumed_at), now()
+    def _beat(self, role: str, *homes: str) -> None:
+        calls: list[Call] = [(_keys(home), [role, OUTAGE_MS, now()]) for home in homes]
+        for home, reply in zip(homes, self.scripts.attempt_all("heartbeat", calls), strict=True):
+            if not isinstance(reply, Exception):  # a Redis that takes no heartbeat takes no move
+                self._resumed_at[home], self._heard_at[home] = int(reply), now()
+
+
+def _keys(home: str) -> list[str]:
+    """With one that does not exist, a slot that is moving refuses this as it refuses moves."""
+    return [keys.key(home, "heartbeats"), keys.probe(home)]

@@ -2,10 +2,10 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from redis.exceptions import ResponseError
+from redis.exceptions import AskError, RedisError, ResponseError
 
 from service.clock import now
 from service.store import keys
@@ -26,8 +26,10 @@ class Vitals:
 
     def require_primary(self) -> None:
         """A write that changes nothing: a replica refuses it, and a Redis whose disk has failed."""
-        for shard in self.shards.all():
-            shard.send(("DEL", keys.key(shard.tag, "probe")))
+        probes = [("DEL", keys.probe(tag)) for tag in set(map(self.shards.home, keys.ALL_TAGS))]
+        for reply in self.shards.attempt(probes):
+            if isinstance(reply, Exception) and not isinstance(reply, AskError):  # on the move
+                raise reply
 
     def worker_is_here(self, queue: str, name: str) -> None:
         used = [_workers(queue)]
@@ -46,9 +48,12 @@ class Vitals:
         return self._is_fuller_than(NEARLY_FULL)
 
     def _is_fuller_than(self, part: float) -> bool:
-        memory = self._ask("info", "memory")
-        used = memory.get("used_memory", 0) - memory.get("mem_not_counted_for_evict", 0)
-        return bool(0 < memory.get("maxmemory", 0) * part < used) or self._disk_is_low(used)
+        """Any shard, as a new game may fall on any."""
+        for memory in self._ask("info", "memory"):
+            used = memory.get("used_memory", 0) - memory.get("mem_not_counted_for_evict", 0)
+            if 0 < memory.get("maxmemory", 0) * part < used or self._disk_is_low(used):
+                return True
+        return False
 
     def _disk_is_low(self, used_memory: int) -> bool:
         if not self.redis_dir:
@@ -58,14 +63,18 @@ class Vitals:
         return disk.free < min(disk.total // 10, DISK_RESERVE) + for_rewrite
 
     def durable(self) -> bool:
-        config = self._ask("config_get", "append*")
-        return (config.get("appendonly"), config.get("appendfsync")) == ("yes", "always")
+        configs = self._ask("config_get", "append*")
+        return {(c.get("appendonly"), c.get("appendfsync")) for c in configs} == {("yes", "always")}
 
-    def _ask(self, command: str, about: str) -> dict[str, Any]:
-        try:
-            return dict(getattr(self.redis, command)(about))
-        except ResponseError:  # hosted services forbid some commands, and fakeredis lacks them
-            return {}
+    def _ask(self, command: str, about: str) -> Iterator[dict[str, Any]]:
+        for server in self.shards.servers():
+            try:
+                yield dict(getattr(server.redis, command)(about))
+            except ResponseError:  # hosted services forbid some commands, and fakeredis lacks them
+                yield {}
+            except RedisError:
+                if not self.shards.is_cluster:  # whose other shards go on
+                    raise
 
     def count_request(self, client: str, window_ms: int) -> tuple[int, int]:
         """How many requests the client has made in its window, and the milliseconds left of it."""
@@ -81,8 +90,8 @@ class Vitals:
     def counts(self) -> Counter[str]:
         """The totals of every process, on every machine."""
         totals: Counter[str] = Counter()
-        tags = (*keys.TAGS, keys.SIMULATIONS, keys.SERVICE)
-        for flat in self.shards.gather(("HGETALL", keys.key(tag, "counters")) for tag in tags):
+        commands = (("HGETALL", keys.key(tag, "counters")) for tag in keys.ALL_TAGS)
+        for flat in self.shards.gather(commands):
             totals.update(
                 dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
             )

@@ -83,11 +83,11 @@ def run(folder, planned, cuts, seed):
             tasks = [pool.submit(players.play) for _ in range(3)]
             try:
                 for upset in upsets:
-                    _let_play(players, 40)
+                    players.let_play(40)
                     began = time.monotonic()
                     upset()
                     redis.settle()
-                    _let_play(players, 1)
+                    players.let_play(1)
                     pauses.append(time.monotonic() - began)
             finally:
                 players.stop.set()
@@ -103,8 +103,3 @@ def run(folder, planned, cuts, seed):
             "longest time until play went on, in seconds": round(max(pauses), 1),
         }
         return figures, players.faults() + players.faults_in_store(redis.url)
-
-
-def _let_play(players, moves):
-    goal = players.moves + moves
-    until(lambda: players.moves >= goal, 90)

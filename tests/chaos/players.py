@@ -26,13 +26,17 @@ class Players:
     def moves(self):
         return sum(map(len, list(self.acknowledged.values())))
 
-    def send(self, method, path, body=None, token=None):
+    def let_play(self, moves):
+        goal = self.moves + moves
+        until(lambda: self.moves >= goal, 90)
+
+    def send(self, method, path, body=None, token=None, headers=()):
         """Send it until it is answered, to any web server, always with the same key."""
         key, tries = secrets.token_hex(16), count()
 
         def answer():
             self.retries += next(tries) > 0
-            reply = self.rng.choice(self.apis).call(method, path, body, token, key)
+            reply = self.rng.choice(self.apis).call(method, path, body, token, key, headers)
             if method == "POST" and self.rng.random() < self.lose_replies:
                 self.lost_replies += 1
                 return None
@@ -86,9 +90,9 @@ class Players:
                 found.append(f"{game_id}: a game of bots ended with {result}")
         return found
 
-    def faults_in_store(self, redis_url):
+    def faults_in_store(self, redis_url, others=0):
         verified = cardfold("verify", env={"REDIS_URL": redis_url})
-        created = len(self.acknowledged) + len(self.of_bots)
+        created = len(self.acknowledged) + len(self.of_bots) + others
         if verified.stdout == f"{created:,} games verified, 0 at fault.\n":
             return []
         return [f"{created} games were created, but: {verified.output}"]

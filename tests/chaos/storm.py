@@ -47,8 +47,7 @@ class Storm:
     def kill(self, times):
         rounds = (self.rng.sample(sorted(self.targets), len(self.targets)) for _ in range(times))
         for name in [name for names in rounds for name in names][:times]:
-            goal = self.players.moves + self.rng.randint(1, 40)
-            until(lambda goal=goal: self.players.moves >= goal, 90)
+            self.players.let_play(self.rng.randint(1, 40))
             self.targets[name].kill()
             self.kills[name.split()[0]] += 1
             self._restart(name)

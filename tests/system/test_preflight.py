@@ -5,12 +5,15 @@ import subprocess
 
 import pytest
 from redis import Redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from cardfold.engine.errors import Unusable
 from service.settings import Settings
-from service.store import Store
-from service.store.connection import connect
+from service.store import Store, preflight
+from service.store.connection import ClusterUrl, connect
 from tests.client import Api
+from tests.cluster import cluster_node
 from tests.helpers import ROOT
 from tests.servers import CARDFOLD, RedisServer, Web, environment, worker
 
@@ -80,12 +83,42 @@ def test_every_process_checks(url_with, tmp_path, command):
 
 
 @pytest.mark.parametrize("has_slots", [False, True])
-def test_a_cluster_is_refused(tmp_path, has_slots):
-    with RedisServer(tmp_path, "--cluster-enabled", "yes") as server:
+def test_a_cluster_under_a_plain_url_is_refused(tmp_path, has_slots):
+    with cluster_node(tmp_path) as server:
         if has_slots:
             Redis(port=server.port).execute_command("CLUSTER", "ADDSLOTSRANGE", 0, 16_383)
-        with pytest.raises(Unusable, match="it is a Redis Cluster"):
+        with pytest.raises(Unusable, match=r"it is a Redis Cluster. Write it as redis\+cluster"):
             Store(Settings(server.url)).require_fit()
+
+
+@pytest.mark.parametrize(
+    ("store", "queue", "reason"),
+    [
+        ("redis+cluster://{plain}", None, "Set CARDFOLD_QUEUE_URL"),
+        ("redis://{plain}", "redis+cluster://{node}", "Set CARDFOLD_QUEUE_URL"),
+        ("redis://{plain}", "redis://{node}", "CARDFOLD_QUEUE_URL .* RQ needs a plain Redis"),
+        ("redis://{plain}", "{plain}", "CARDFOLD_QUEUE_URL cannot be read"),
+        ("redis+cluster://{plain}", "redis://{plain}", "it is no Redis Cluster"),
+        ("redis+cluster://{node}", "redis://{plain}", "no slots yet"),
+        ("redis+cluster://:secret@{node}x", "redis://{plain}", "REDIS_URL cannot be read"),
+        ("redis+cluster://{node}/3", "redis://{plain}", "REDIS_URL cannot be read"),
+    ],
+)
+def test_a_slip_about_a_cluster_gets_one_line(tmp_path, monkeypatch, store, queue, reason):
+    monkeypatch.setattr(preflight, "STARTING", Retry(NoBackoff(), 0))
+    with RedisServer(tmp_path / "a") as plain, cluster_node(tmp_path / "b") as node:
+        hosts = {"plain": f"127.0.0.1:{plain.port}", "node": f"127.0.0.1:{node.port}"}
+        settings = Settings(store.format(**hosts), queue and queue.format(**hosts))
+        with pytest.raises(Unusable, match=reason) as refusal:
+            Store(settings).require_fit()
+    assert not re.search("\n|secret", str(refusal.value))
+
+
+def test_a_cluster_url_gives_each_node_its_login_and_options():
+    url = ClusterUrl.read("rediss+cluster://me:p%40ss@a:1, [::1]:2,b/?ssl_cert_reqs=none")
+    assert list(map(url.of, url.seeds)) == [
+        f"rediss://me:p%40ss@{node}?ssl_cert_reqs=none" for node in ("a:1", "[::1]:2", "b:6379")
+    ]
 
 
 def test_options_in_a_sentinel_url_have_their_types(tmp_path):
