@@ -10,6 +10,8 @@ NAMES = (
     "environments",
     "simulations",
     "bots",
+    "arena",
+    "fairness",
     "moves",
     "scale",
     "latency",

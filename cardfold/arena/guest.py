@@ -23,13 +23,14 @@ from cardfold.arena.user_bots import (
 )
 from cardfold.bots import bot_move
 from cardfold.engine import Game, IllegalMove, Json, Move
+from cardfold.engine.chance import first_word
 from cardfold.engine.draft import Draft
 from cardfold.engine.errors import Unusable
 from cardfold.engine.events import HUMAN, RANDOM
 from cardfold.engine.limits import NAME_LENGTH
 from cardfold.engine.replay import Autopilot
 from cardfold.engine.table import Table
-from cardfold.engine.views import Viewer, local_view, show_position, show_view
+from cardfold.engine.views import Viewer, local_view, show_view
 from cardfold.input.base import read
 from cardfold.input.moves import load_move
 
@@ -94,18 +95,22 @@ class Guest:
         return bot_move(table, seat, RANDOM)
 
     def _ask(self, table: Table, seat: int) -> Move:
-        legal = table.legal_moves(seat)
-        view = self._view = self._view or show_view("local", table, Viewer(seat))
-        view.update(show_position(table, Viewer(seat)), legal_moves=legal)  # the rest stays
+        game, setup, view = table.game, table.setup, self._view
+        if not view:
+            view.update(show_view("local", table, Viewer(seat)))
+        # Only these change in a game without clocks or stand-ins.
+        view["seq"], view["turn"], view["to_move"] = table.seq, table.turn, table.to_move
+        view["state"] = game.show(table.state, seat)
+        view["legal_moves"] = legal = game.legal_moves(table.state, seat)
         try:
-            line = self.bot.ask(view, table.setup.chance(f"bot {seat}", table.turn).word())
+            line = self.bot.ask(view, first_word(setup.seed, setup.deal, f"bot {seat}", table.turn))
         except (Broken, Raised, Stopped):
             raise
         except Exception as error:
             error.add_note(self._told("was to move."))
             raise
         try:
-            sent, move = _read(table.game, line)
+            sent, move = _read(game, line)
             if "turn" in sent or move not in legal:
                 Draft(table).sent_move(seat, sent)  # says why not
         except (TypeError, ValueError, RecursionError) as why:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from threading import Event
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -17,6 +17,9 @@ from cardfold.engine.table import begin
 from cardfold.engine.views import local_view, show_record
 from cardfold.games import GAMES
 from cardfold.simulation.chunks import Lineups, Played, from_results
+
+if TYPE_CHECKING:
+    from cardfold.compiled.skipping import Skipping
 
 _lines = msgspec.json.Encoder().encode_lines
 
@@ -56,7 +59,9 @@ class Referee:
         self.game = GAMES[plan.request["game"]]
         self.seats = [Seat(player["kind"], player["name"]) for player in as_seated(plan.entrants)]
         kernel = self.game.kernel and not plan.files and compiled.load(self.game.kernel)
-        self.skipping = getattr(kernel, "skipping", None)
+        self.skipping: Skipping | None = None
+        if skipping := getattr(kernel, "skipping", None):
+            self.skipping = skipping(self.game.set_up(plan.request, 0))
 
     def play(self, first_deal: int, games: int, retired: Collection[int]) -> Chunk:
         for entrant in retired:
@@ -95,7 +100,7 @@ class Referee:
                 who = {"deal": deal, "seat": seat, "bot": self.plan.entrants[lineup[seat]]["kind"]}
                 decisions.append(who | {"view": local_view(table, seat), "move": move})
             draft.move(seat, move)
-        if "records" in chunk.lines:
+        if "records" in chunk.lines and isinstance(draft, Draft):
             chunk.lines["records"] += _lines([show_record(table, draft.events)])
         if decisions:
             chunk.lines["decisions"] += _lines(one | {"result": table.result} for one in decisions)
@@ -104,11 +109,12 @@ class Referee:
             _note(chunk.conduct.setdefault(lineup[seat], Conduct()), guest, deal)
         return table.result
 
-    def _deal(self, deal: int, lineup: Sequence[int]) -> Draft:
+    def _deal(self, deal: int, lineup: Sequence[int]) -> "Draft | Skipping":
         seats = [self.seats[entrant] for entrant in lineup]
         created = game_created(self.game, self.plan.request | {"deal": deal}, seats)
         if self.skipping:
-            return self.skipping(begin(self.game, created))  # type: ignore[no-any-return]
+            self.skipping.deal(begin(self.game, created))
+            return self.skipping
         return Draft.create(self.game, created)
 
 

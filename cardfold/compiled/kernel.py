@@ -35,6 +35,8 @@ class Deals(NamedTuple):
 
 
 class Kernel(Protocol):
+    """It may also have `skipping(setup)`, which gives a `Skipping` for games with users' bots."""
+
     def play(self, deals: Deals) -> Figures:
         """Play them to the end, without holding the GIL."""
 

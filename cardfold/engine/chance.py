@@ -59,7 +59,12 @@ class Generator:
         return cards
 
 
-def swaps_a_pair(seed: str, deal: int, label: str, step: int) -> bool:
-    """What a new generator does to two cards, for a third of the work: one word decides it."""
+def first_word(seed: str, deal: int, label: str, step: int) -> int:
+    """That of a new generator, for a third of the work."""
     word = _stir(_key_of_deal(seed, deal, label)[1:2], step)[0] * 5 & MASK
-    return not (word << 7 | word >> 57) * 9 & 1 << 63
+    return (word << 7 | word >> 57) * 9 & MASK
+
+
+def swaps_a_pair(seed: str, deal: int, label: str, step: int) -> bool:
+    """What a new generator does to two cards."""
+    return not first_word(seed, deal, label, step) >> 63

@@ -25,6 +25,7 @@ from cardfold.games.twelve_days.kernel.games import (
 )
 from cardfold.games.twelve_days.kernel.reading import last_reshuffled
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
+from cardfold.games.twelve_days.kernel.skipping import Days
 from cardfold.games.twelve_days.kernel.state import SUMS
 from cardfold.games.twelve_days.kernel.styles import greedy, styles_for
 from cardfold.games.twelve_days.rules import DAYS
@@ -67,8 +68,13 @@ def choose(bot: str, view: Json, generator: Generator) -> Give | Bid:
     return Give(card) if state["phase"] == "give" else Bid(card)
 
 
+def skipping(setup: Setup) -> Days:
+    return Days(setup)
+
+
 def warm_up() -> None:
     setup = Setup(4, "", 0, Options(), None, GAME.version)
+    skipping(setup)
     play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
     greedy(styles_for(setup.seats), pack([0]), 1, 0)
     search(blank(InfoSet), blank(Scratch), styles_for(setup.seats), words_of(setup.chance("")))

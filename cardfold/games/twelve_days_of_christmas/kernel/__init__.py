@@ -25,6 +25,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.games import (
     player_for,
 )
 from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
+from cardfold.games.twelve_days_of_christmas.kernel.skipping import Tricks
 from cardfold.games.twelve_days_of_christmas.kernel.state import Trick
 from cardfold.games.twelve_days_of_christmas.schema import Options, Pass, Play
 
@@ -67,8 +68,13 @@ def choose(bot: str, view: Json, generator: Generator) -> Play | Pass:
     return Play(tuple(unpack(cards))) if cards else Pass()
 
 
+def skipping(setup: Setup) -> Tricks:
+    return Tricks(setup)
+
+
 def warm_up() -> None:
     setup = Setup(3, "", 0, Options(hand_size=1), None, GAME.version)
+    skipping(setup)
     play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
     greedy_move(0, blank(Trick), blank(Scratch))
     search(blank(InfoSet), blank(Scratch), words_of(setup.chance("")))
