@@ -14,6 +14,8 @@ NAMES = (
     "fairness",
     "moves",
     "scale",
+    "log",
+    "cluster",
     "latency",
     "streams",
     "release",

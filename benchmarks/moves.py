@@ -17,7 +17,7 @@ ROUNDS = 5
 
 def boardgame_io(ours: Service, at_once: int, each: int) -> Load:
     port, files = free_port(), ours.folder / "boardgame"
-    with running(["node", str(BOARDGAME / "server.js"), str(port), str(files)], ours.folder, ""):
+    with running(["node", str(BOARDGAME / "server.js"), str(port), str(files)], ours.folder, {}):
         wait_for(port, "/games")
         command = ["node", str(BOARDGAME / "load.js"), str(port), str(at_once), str(each)]
         found = Load(**json.loads(subprocess.check_output(command, timeout=600)))
@@ -38,7 +38,10 @@ def compare(what: str, ours: list[Load], theirs: list[Load]) -> None:
 def run() -> None:
     has_peer = shutil.which("node") and (BOARDGAME / "node_modules").exists()
     port = free_port()
-    with service() as ours, running(python("benchmarks.bare", port), ours.folder, ours.redis_url):
+    with (
+        service() as ours,
+        running(python("benchmarks.bare", port), ours.folder, {"REDIS_URL": ours.redis_url}),
+    ):
         wait_for(port, "/")
         for at_once, each in ((16, 3), (160, 1)):
             cardfold, bare, peer = [], [], []

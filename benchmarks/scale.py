@@ -1,9 +1,10 @@
 """what a move costs as a game, or the store, grows"""
 
-import secrets
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Callable
 from functools import partial
 
+from benchmarks import finished
 from benchmarks.client import load, request, twelve_days
 from benchmarks.measure import in_turns, show, show_ratio
 from benchmarks.service import Service, service
@@ -13,6 +14,8 @@ from cardfold.engine.replay import only_move
 from service.settings import Settings
 from service.store import Store
 
+MILLION = 1_000_000
+REWRITING = ("aof_rewrite_in_progress", "aof_rewrite_scheduled")
 LONG_WAR = {
     "game": "war",
     "players": 2,
@@ -42,12 +45,24 @@ def flips(ours: Service, games: list[Json]) -> float:
     return load(ours.port, [script]).per_second
 
 
-def fill(store: Store, game_id: str, copies: int) -> None:
-    table = store.log.load(game_id).table
-    events = list(store.log.events(table.game, game_id, table.seq))
-    with ThreadPoolExecutor(8) as pool:
-        ids = (secrets.token_hex(16) for _ in range(copies))
-        list(pool.map(lambda copy: store.log.append(copy, b"", events, table), ids))
+def bytes_for_each(store: Store, count: int, fill: Callable[[], object]) -> str:
+    before = finished.memory(store)
+    fill()
+    return f"{(finished.memory(store) - before) / count:,.0f}"
+
+
+def fill(store: Store) -> None:
+    """Without a disk meanwhile, which would take most of the time."""
+    store.redis.config_set("appendonly", "no")
+    for pace, longest_thought_ms in (("played in five minutes", 6_000), ("in two seconds", 40)):
+        played, half = finished.play(200, longest_thought_ms), MILLION // 2
+        size = bytes_for_each(
+            store, half, partial(finished.store_packed_copies, store, played, half)
+        )
+        show(f"a packed 12 Days of four, {pace}", size, "bytes in Redis, all told")
+    store.redis.config_set("appendonly", "yes")
+    while any(map(store.redis.info("persistence").get, REWRITING)):
+        time.sleep(0.2)
 
 
 def moves(ours: Service) -> float:
@@ -57,11 +72,16 @@ def moves(ours: Service) -> float:
 def run() -> None:
     with service() as small, service() as large:
         stores = [Store(Settings(one.redis_url)) for one in (small, large)]
-        load(small.port, [twelve_days(small, 0)])
-        (finished,) = stores[0].indexes.all_games()
-        redis = stores[0].redis
-        size = sum(redis.memory_usage(key, samples=0) or 0 for key in redis.keys(f"*{finished}*"))
-        show("a finished 12 Days of four, in Redis", f"{size / 1000:.1f} KB")
+        played = finished.play(100)
+        finished.store_streams(stores[1], played[:16])  # Redis takes some memory at first use
+        size = bytes_for_each(
+            stores[1], 1_000, lambda: finished.store_streams(stores[1], played * 10)
+        )
+        show("a finished 12 Days of four, unpacked", size, "bytes in Redis, all told")
+        fill(stores[1])
+        finished.store_streams(stores[0], played[:50])  # the turns add a hundred more
+        many, few = in_turns(7, partial(moves, large), partial(moves, small))
+        show_ratio("with a million games stored, beside a hundred", many, few, "moves/s")
 
         old = [war_at(small, stores[0], 50_000)]
         late, early = in_turns(
@@ -70,9 +90,3 @@ def run() -> None:
             lambda: flips(small, [war_at(small, stores[0], 20) for _ in range(20)]),
         )
         show_ratio("at event 50,000, beside event 50", late, early, "moves/s")
-
-        fill(
-            stores[1], large.call("/v1/games", {"game": "twelve_days", "players": 4})["id"], 100_000
-        )
-        many, few = in_turns(7, partial(moves, large), partial(moves, small))
-        show_ratio("with 100,000 games stored, beside some 200", many, few, "moves/s")

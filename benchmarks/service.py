@@ -4,7 +4,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -45,9 +45,11 @@ def free_port() -> int:
 
 
 @contextmanager
-def running(command: Sequence[str], folder: Path, redis_url: str) -> Iterator[psutil.Process]:
+def running(
+    command: Sequence[str], folder: Path, settings: Mapping[str, str]
+) -> Iterator[psutil.Process]:
     with (folder / "log").open("ab") as log:
-        environment = os.environ | {"REDIS_URL": redis_url}
+        environment = {**os.environ, **settings}
         child = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
         yield psutil.Process(child.pid)
@@ -67,7 +69,10 @@ def wait_for(port: int, path: str, wanted: str = "") -> None:
 
 @contextmanager
 def service(
-    bots: int = 0, simulations: int = 0, cardfold: Callable[..., list[str]] = OURS
+    bots: int = 0,
+    simulations: int = 0,
+    cardfold: Callable[..., list[str]] = OURS,
+    settings: Mapping[str, str] = {},
 ) -> Iterator[Service]:
     """With one web process, which logs every request, as by default."""
     if not server_program():
@@ -75,9 +80,10 @@ def service(
     with ExitStack() as stack:
         enter, port = stack.enter_context, free_port()
         folder = Path(enter(tempfile.TemporaryDirectory(dir=".", prefix=".bench-")))  # on a disk
-        url = enter(private_redis(folder, memory=0)).url
+        url = settings.get("REDIS_URL") or enter(private_redis(folder, memory=0)).url
+        settings = {**settings, "REDIS_URL": url}
         queues = ["bots"] * bots + ["simulations"] * simulations
         commands = [("web", "--port", port, "--workers", 1), *(("worker", q) for q in queues)]
-        web, *workers = (enter(running(cardfold(*c), folder, url)) for c in commands)
+        web, *workers = (enter(running(cardfold(*c), folder, settings)) for c in commands)
         wait_for(port, "/health", f'{{"bots":{bots},"simulations":{simulations}}}')
         yield Service(port, url, folder, web, workers)

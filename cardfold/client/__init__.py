@@ -19,8 +19,9 @@ __all__ = ["Client", "RemoteGame", "RemoteSeat", "RemoteSimulation"]
 class Client:
     """A service. It can be shared among threads, and pickled with all that it gives.
 
-    `api_key` is by default CARDFOLD_API_KEY. A request is tried again for `retry_seconds` after
-    its first failure. A reply that is `timeout` seconds late counts as lost.
+    `api_key` is by default CARDFOLD_API_KEY, and `operator_key` CARDFOLD_OPERATOR_KEY or else
+    `api_key`. A request is tried again for `retry_seconds` after its first failure. A reply that
+    is `timeout` seconds late counts as lost.
     """
 
     def __init__(
@@ -28,11 +29,14 @@ class Client:
         url: str = "http://127.0.0.1:8000",
         *,
         api_key: str | None = None,
+        operator_key: str | None = None,
         retry_seconds: float = 90,
         timeout: float = 30,
     ) -> None:
         key = os.environ.get("CARDFOLD_API_KEY", "") if api_key is None else api_key
         self._transport = Transport(url, key, retry_seconds, timeout)
+        operator_key = operator_key or os.environ.get("CARDFOLD_OPERATOR_KEY") or key
+        self._as_operator = Transport(url, operator_key, retry_seconds, timeout)
 
     def __repr__(self) -> str:
         return f"<Client of {self._transport.root}>"
@@ -59,6 +63,21 @@ class Client:
             page = self._transport.get("/games", after=after, limit=100)
             yield from page["games"]
             if not (after := page["next"]):
+                return
+
+    def feed(
+        self, after: str | None = None, *, wait: float = 0, limit: int = 100, events: bool = False
+    ) -> Iterator[Json]:
+        """Pages of finished games, `{games, next, more}`, until none comes within `wait` seconds.
+
+        Store a page's `next` together with what you made of its games, and pass it as `after`.
+        """
+        query = {"limit": limit, "events": bool(events)}
+        while True:
+            page = self._as_operator.poll("/feed", None, wait, _has_games, after=after, **query)
+            after, goes_on = page["next"], page["more"] or (wait and page["games"])
+            yield page
+            if not goes_on:
                 return
 
     def views(self, of: Iterable[RemoteGame | RemoteSeat], *, wait: float = 0) -> list[Json]:
@@ -93,3 +112,7 @@ class Client:
     def simulation(self, id: str, *, owner_token: str | None = None) -> RemoteSimulation:
         """One that exists already."""
         return RemoteSimulation(self._transport, id, owner_token)
+
+
+def _has_games(page: Json) -> bool:
+    return bool(page["games"])

@@ -1,0 +1,83 @@
+"""Filling a store with finished games of 12 Days, as four humans leave them."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from importlib.resources import files
+from itertools import cycle
+from random import Random
+from typing import Any
+
+from cardfold.engine import Event
+from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.events import HUMAN, Seat
+from cardfold.engine.table import Table
+from cardfold.engine.values import encode
+from cardfold.games import GAMES
+from cardfold.input.base import read
+from cardfold.input.requests import ReplayRequest
+from service.api.games import secret_seed
+from service.api.tokens import hash_token
+from service.clock import now
+from service.store import Store, keys
+from service.store.packed import Packed
+
+Played = tuple[list[Event], Table]
+
+# What an append and the packer leave of each game, by the store's own script for the feed.
+COPY = (
+    (files("service.store") / "scripts" / "feed.lua").read_text()
+    + """
+    local unpacked, packed = select(5, feed_keys())
+    for n = 1, #KEYS - 6 do
+      local game = string.sub(KEYS[n], -39, -8)
+      redis.call('SET', KEYS[n], ARGV[n + 1])
+      enter_feed(game, ARGV[1])
+      redis.call('ZREM', unpacked, game)
+      redis.call('ZADD', packed, ARGV[1], game)
+    end
+"""
+)
+COPIES_AT_ONCE = 250
+
+
+def play(count: int, longest_thought_ms: int = 6_000) -> list[Played]:
+    """Random moves in any order, each after a thought: by default, a game takes five minutes."""
+    game, rng, played = GAMES["twelve_days"], Random(1), []
+    body = read(ReplayRequest().load, {"game": game.id, "players": 4, "seed": ""})
+    for _ in range(count):
+        owner, *holders = (hash_token(secrets.token_hex()) for _ in range(5))
+        seats = [Seat(HUMAN, None, holder) for holder in holders]
+        created = game_created(game, body, seats, owner_hash=owner, **secret_seed())
+        draft = Draft.create(game, created, at := now())
+        while not draft.table.finished:
+            seat = rng.choice(draft.table.to_move)
+            draft.now = at = at + rng.randrange(longest_thought_ms)
+            draft.move(seat, rng.choice(draft.table.legal_moves(seat)))
+        played.append((draft.events, draft.table))
+    return played
+
+
+def store_streams(store: Store, played: Sequence[Played]) -> list[str]:
+    ids = [secrets.token_hex(16) for _ in played]
+    for game_id, (events, table) in zip(ids, played, strict=True):
+        store.log.append(game_id, b"", events, table)
+    return ids
+
+
+def store_packed_copies(store: Store, played: Sequence[Played], count: int) -> None:
+    logs = ([encode(event) for event in events] for events, _ in played)
+    values = cycle([Packed.of(log, 1, secrets.token_hex(6).encode()).encode() for log in logs])
+    copy, batch = store.redis.register_script(COPY), range(COPIES_AT_ONCE)
+    for _ in range(count // (COPIES_AT_ONCE * len(keys.TAGS))):
+        with store.redis.pipeline(transaction=False) as pipeline:
+            for tag in keys.TAGS:
+                used = [keys.game(tag + secrets.token_hex(16)[1:], "events") for _ in batch]
+                copy([*used, *keys.of_feed(tag)], [now(), *(next(values) for _ in batch)], pipeline)
+            pipeline.execute()
+
+
+def memory(store: Store) -> int:
+    time.sleep(0.3)  # for what Redis frees in the background
+    info: Any = store.redis.info("memory")
+    return int(info["used_memory"] - info["mem_clients_normal"] - info["mem_not_counted_for_evict"])
