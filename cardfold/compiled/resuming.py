@@ -9,6 +9,13 @@ from functools import lru_cache
 import numpy as np
 
 from cardfold.compiled.chance import Array, key
+from cardfold.compiled.hands import pack
+from cardfold.compiled.kernel import mask
+
+ONLY_ROW = np.zeros(1, np.int64)
+
+# A search meets the same hands again for each move that it tries.
+packed, masked = lru_cache(maxsize=4096)(pack), lru_cache(maxsize=4096)(mask)
 
 
 def numbers(values: Iterable[int]) -> Array:

@@ -20,6 +20,9 @@ def warm_up_learned(game: Game, kernel: Any) -> None:
     kernel.choose("expert", view, table.setup.chance(""))
     kernel.appraise(view)
     kernel.chances(table)
+    draft = Draft(table)
+    draft.move(0, table.legal_moves(0)[0])
+    kernel.play_out(draft.table, [0] * seats)
 
     parts, row = kernel.environment, np.zeros(1, np.int64)
     matches, masks = blanks(parts.MATCH, 1), np.zeros((1, len(parts.MOVES)), bool)

@@ -23,6 +23,7 @@ from cardfold.input.base import instance, read
 from cardfold.input.moves import load_move
 from cardfold.input.requests import ReplayRequest
 from cardfold.positions.imagining import imagined_table
+from cardfold.positions.playing import on_the_rules, play_out
 from cardfold.simulation import chunks
 from cardfold.user_code import own_traceback
 
@@ -189,6 +190,9 @@ def a_kernel_equals_its_rules(sample: Sample) -> None:
     figures = chunks.play(request, 0, 1).figures
     played = {name: figures[name][0].tolist() for name in expected}
     _require(played == expected, f"Among {lineup} it gives {played}, and the rules {expected}.")
+    for table, _ in _some_turns(sample, most=1):
+        played, expected = as_json(play_out(table, lineup)), as_json(on_the_rules(table, lineup))
+        _require(played == expected, f"From {table.state} it gives {played}, not {expected}.")
 
 
 CLAIMS: tuple[Callable[[Sample], None], ...] = (

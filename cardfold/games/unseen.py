@@ -2,15 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
 
+from cardfold.engine import Game, Setup, replace
 from cardfold.games.cards import Cards
 from cardfold.games.stock import Dealt
 
 Pile = Counter[int]
 
 
+def any_deal(game: Game, setup: Setup) -> Any:
+    """To learn a game's deck and its length from, since a house rule may have changed them."""
+    return _deal(game, replace(setup, seed="", deal=0))
+
+
+@lru_cache(maxsize=64)
+def _deal(game: Game, setup: Setup) -> Any:
+    return game.deal(setup)
+
+
 def deck_with(seen: Pile, dealt: Dealt, usual: Cards) -> Pile:
-    """A house rule may deal another deck, and a layout may yet take from the usual one."""
+    """The deck that was dealt, unless a layout has taken other cards from the usual one."""
     deck = Counter(sum(dealt.hands, dealt.stock))
     return deck if seen <= deck else deck | Counter(usual)
 

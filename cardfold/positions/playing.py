@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from marshmallow import ValidationError
 
@@ -18,6 +18,9 @@ from cardfold.input.base import read
 from cardfold.input.fields import Choice, Integer
 from cardfold.input.from_python import as_sent
 from cardfold.input.moves import load_move
+
+if TYPE_CHECKING:
+    from cardfold.compiled.kernel import Kernel
 
 Player = str | Callable[[Json, Random], Mapping[str, Any]]
 
@@ -47,9 +50,8 @@ def play_out(table: Table, players: Sequence[Player]) -> Mapping[str, Any] | Non
     game, lineup = table.game, _lineup(table, players)
     bots = [game.bots.index(player) for player in lineup if isinstance(player, str)]
     if game.kernel and len(bots) == len(lineup) and not table.finished:
-        kernel = compiled.load(game.kernel)
-        if hasattr(kernel, "play_out"):
-            return kernel.play_out(table, bots)
+        kernel: Kernel = compiled.load(game.kernel)
+        return kernel.play_out(table, bots)
     return on_the_rules(table, lineup)
 
 

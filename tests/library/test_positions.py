@@ -13,10 +13,8 @@ import pytest
 
 import cardfold
 from cardfold import IllegalMove, InvalidInput
-from cardfold.games import GAMES
 from cardfold.games.twelve_days import TwelveDays
-from cardfold.positions import playing
-from tests.helpers import ROOT, vectors
+from tests.helpers import ROOT
 from tests.library.games import CHRISTMAS, DAYS, positions
 from tests.library.misers import Misers
 
@@ -220,22 +218,3 @@ def test_functions_can_play_out():
     assert dealt().play_out([lowest] * 4) == position.result
     with pytest.raises(IllegalMove):
         dealt().play_out([lambda view, rng: None, "Random", "random", "random"])
-
-
-def without_the_plain_rules(position, bots, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(playing, "bot_move", None)
-        return position.play_out(bots)
-
-
-@pytest.mark.usefixtures("compiled")
-def test_wars_kernel_plays_out_as_its_rules(monkeypatch):
-    outcomes = set()
-    for number, vector in enumerate(vectors("war")):
-        if vector["result"]["rounds"] < 60:
-            start = cardfold.deal(**vector["game"])
-            *unfinished, end = positions(start, rng := Random(number))
-            bots = ["random"] * len(end.record()["players"])
-            assert without_the_plain_rules(rng.choice(unfinished), bots, monkeypatch) == end.result
-            outcomes.add(end.result["outcome"])
-    assert outcomes == set(GAMES["war"].outcomes)

@@ -21,6 +21,7 @@ from cardfold.games.twelve_days.events import (
 from cardfold.games.twelve_days.imagining import imagine
 from cardfold.games.twelve_days.schema import Bid, Give, Layout, Options, Result, Secrets, View
 from cardfold.games.twelve_days.state import State, evolve
+from cardfold.games.unseen import any_deal
 
 DAYS = 12
 HAND_SIZE = 12
@@ -136,7 +137,7 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         return view
 
     def imagine(self, setup: Setup[Options, Layout], view: Json) -> State:
-        return imagine(view, self.deal(setup), setup.chance("imagine"))
+        return imagine(view, any_deal(self, setup), setup.chance("imagine"))
 
     def show_secrets(self, state: State) -> Secrets:
         return {

@@ -26,6 +26,7 @@ from cardfold.games.twelve_days_of_christmas.schema import (
     View,
 )
 from cardfold.games.twelve_days_of_christmas.state import State, evolve
+from cardfold.games.unseen import any_deal
 
 
 class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
@@ -108,7 +109,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
         }
 
     def imagine(self, setup: Setup[Options, Layout], view: Json) -> State:
-        return imagine(view, self.deal(setup), setup.chance("imagine"))
+        return imagine(view, any_deal(self, setup), setup.chance("imagine"))
 
     def show_secrets(self, state: State) -> OpenHoldings:
         return {"hands": state.hands, "stock": state.stock}

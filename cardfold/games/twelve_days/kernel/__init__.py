@@ -24,6 +24,7 @@ from cardfold.games.twelve_days.kernel.games import (
     player_for,
 )
 from cardfold.games.twelve_days.kernel.reading import last_reshuffled
+from cardfold.games.twelve_days.kernel.resuming import play_out
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days.kernel.skipping import Days
 from cardfold.games.twelve_days.kernel.state import SUMS
@@ -31,7 +32,7 @@ from cardfold.games.twelve_days.kernel.styles import greedy, styles_for
 from cardfold.games.twelve_days.rules import DAYS
 from cardfold.games.twelve_days.schema import Bid, Give, Options
 
-__all__ = ["appraise", "chances", "choose", "environment", "play", "warm_up"]
+__all__ = ["appraise", "chances", "choose", "environment", "play", "play_out", "warm_up"]
 
 
 def play(deals: Deals) -> Figures:

@@ -8,6 +8,7 @@ from cardfold.compiled.records import blank
 from cardfold.engine import Json
 from cardfold.engine.table import Table
 from cardfold.engine.values import as_json
+from cardfold.games.twelve_days import imagining
 from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.kernel.games import Match, carries_over
 from cardfold.games.twelve_days.kernel.observation import remember
@@ -62,11 +63,5 @@ def _match(
 
 
 def last_reshuffled(shown: Json) -> int:
-    """Go through the days again. Between them, stock and discards always have the same number."""
-    outside_hands = shown["stock_size"] + len(shown["discards"])
-    reshuffled, discards = 0, list[int]()
-    for auction in shown["auctions"]:
-        if outside_hands - len(discards) < len(auction["bids"]):
-            reshuffled, discards = pack(discards), []
-        discards += auction["bids"]
-    return reshuffled
+    bids = [tuple(auction["bids"]) for auction in shown["auctions"]]
+    return pack(imagining.last_reshuffled(shown["stock_size"], shown["discards"], bids))

@@ -24,12 +24,13 @@ from cardfold.games.twelve_days_of_christmas.kernel.games import (
     greedy_move,
     player_for,
 )
+from cardfold.games.twelve_days_of_christmas.kernel.resuming import play_out
 from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days_of_christmas.kernel.skipping import Tricks
 from cardfold.games.twelve_days_of_christmas.kernel.state import Trick
 from cardfold.games.twelve_days_of_christmas.schema import Options, Pass, Play
 
-__all__ = ["appraise", "chances", "choose", "environment", "play", "warm_up"]
+__all__ = ["appraise", "chances", "choose", "environment", "play", "play_out", "warm_up"]
 
 
 def play(deals: Deals) -> Figures:

@@ -1,0 +1,36 @@
+"""A search bot for both 12 Days games: it tries each move in many worlds that fit its view.
+
+cardfold simulate twelve_days --players examples/search_bot.py,greedy,greedy,greedy --games 20
+"""
+
+from random import Random
+from typing import Any
+
+import cardfold
+
+Json = dict[str, Any]
+PLAYOUTS = 700  # for a move
+
+
+def choose(view: Json, rng: Random) -> Json:
+    seat, bots = view["seat"], ["greedy"] * len(view["players"])
+    moves: list[Json] = view["legal_moves"]
+    points = dict.fromkeys(range(len(moves)), 0)
+    stages = (len(moves) - 1).bit_length()
+    for _ in range(stages):  # each drops the worse half of the moves
+        for _ in range(1 + PLAYOUTS // (stages * len(points))):
+            world = cardfold.imagine(view, rng)  # the same for all moves, so that luck cancels
+            for n in points:
+                points[n] += worth(world.play(seat, moves[n]).play_out(bots), seat)
+        ranked = sorted(points, key=lambda n: -points[n])
+        points = {n: points[n] for n in ranked[: (len(ranked) + 1) // 2]}
+    return moves[next(iter(points))]
+
+
+def worth(result: Json, seat: int) -> int:
+    """How near it came tells moves apart sooner than wins alone do."""
+    bonus = 12 * (seat in result["winners"])
+    if "scores" not in result:
+        return bonus - int(min(result["cards_left"][seat], 6))
+    rivals = result["scores"][:seat] + result["scores"][seat + 1 :]
+    return bonus + int(result["scores"][seat] - max(rivals))
