@@ -2,8 +2,11 @@
 
 import codecs
 import json
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from random import Random
 from threading import Event
 from time import perf_counter
@@ -11,7 +14,7 @@ from time import perf_counter
 from cardfold.arena import host
 from cardfold.arena.channel import Broken, Channel, Late, excerpt
 from cardfold.arena.child import Child, python
-from cardfold.arena.own_bot import Choose, as_line, command_of
+from cardfold.arena.own_bot import EXEC, Choose, as_line, check, command_of
 from cardfold.engine.values import Json, as_json, encode
 
 START_SECONDS = 30  # where moves have a limit
@@ -147,6 +150,15 @@ class Program(_InProcess):
 
     def _launch(self, questions: int, answers: int, prints: int) -> Child:
         return Child(command_of(self.name), stdin=questions, stdout=answers, stderr=prints)
+
+
+@contextmanager
+def as_function(name: str) -> Iterator[Choose]:
+    """A bot as the command names it, in a process of its own, for a `Client` to play with."""
+    check(name, ())
+    kind = Program if name.startswith(EXEC) else Script
+    with closing(kind(name, None, Event(), partial(print, name, file=sys.stderr))) as bot:
+        yield lambda view, rng: json.loads(bot.ask(view, rng.getrandbits(64)))
 
 
 def _question(view: Json, random: int) -> bytes:

@@ -269,12 +269,26 @@ def test_keys_limits_and_a_restart(tmp_path, redis_url, monkeypatch):
         assert next(calls) == 2 * 24
 
 
-def test_the_example_takes_a_bot_with_a_neighbour_and_numpy(service, tmp_path):
-    (tmp_path / "strategy.py").write_text("import numpy\npick = lambda hand: numpy.max(hand)")
+@pytest.mark.parametrize(
+    "bot",
+    [
+        "{folder}/bot.py",
+        pytest.param("exec:{python} -u {folder}/program.py", marks=pytest.mark.slow),
+        pytest.param("greedy", marks=pytest.mark.slow),
+    ],
+)
+def test_the_example_takes_any_bot_that_the_command_takes(service, tmp_path, bot):
+    (tmp_path / "client.py").write_text("import numpy\npick = lambda hand: numpy.max(hand)")
     (tmp_path / "bot.py").write_text(
-        "from strategy import pick\n"
+        "from client import pick\n"
         "def choose(view, rng):\n"
+        "    print('thinking')\n"
         "    return {'type': view['state']['phase'], 'card': pick(view['state']['hand'])}"
     )
-    command = [sys.executable, "examples/client.py", f"{service.url}/v1", tmp_path / "bot.py"]
+    (tmp_path / "program.py").write_text(
+        "import json, sys\n"
+        "for line in sys.stdin: print(json.dumps(json.loads(line)['view']['legal_moves'][0]))"
+    )
+    named = bot.format(folder=tmp_path, python=sys.executable)
+    command = [sys.executable, "examples/client.py", f"{service.url}/v1", named]
     assert subprocess.check_output(command, cwd=ROOT, timeout=60).startswith(b"Scores: [")
