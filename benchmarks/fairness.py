@@ -24,6 +24,7 @@ from cardfold.user_code import import_source
 mybot = import_source(str(Path(__file__).parents[1] / "examples" / "mybot.py"))
 
 TRIALS = 1_000
+SLOW_TRIALS = 200  # of close versions, where each takes very many deals
 POOL = 10_000  # deals that each version plays. A trial draws from these
 MOST = 20_000  # deals of a trial among equals, as by default
 
@@ -64,9 +65,8 @@ def trials(draw: Draw, count: int, most: float = np.inf) -> Iterator[SequentialT
         yield test
 
 
-def false_verdicts(game: str, rng: np.random.Generator) -> None:
+def false_verdicts(one: Array, other: Array, rng: np.random.Generator) -> None:
     """Either may be called the new one, which takes the pool's own luck out."""
-    one, other = (shares(game, partial(careless, 0.1, stream)) for stream in (0, 1))
     pool = np.concatenate([one - other, other - one])
     wrong = sum(test.decided for test in trials(partial(drawn, rng, pool), TRIALS, MOST))
     show(
@@ -80,9 +80,11 @@ def saving(what: str, new: Array, old: Array, rng: np.random.Generator) -> None:
     def apart(size: int) -> Array:
         return np.asarray(rng.choice(new, size) - rng.choice(old, size))
 
-    true, tests = (new - old).mean(), list(trials(partial(drawn, rng, new - old), TRIALS))
+    true, tests = (new - old).mean(), list(trials(partial(drawn, rng, new - old), SLOW_TRIALS))
     covered = np.mean([low <= true <= high for low, high in map(SequentialTest.interval, tests)])
-    paired, unpaired = (np.mean([t.size for t in own]) for own in (tests, trials(apart, TRIALS)))
+    paired, unpaired = (
+        np.mean([t.size for t in own]) for own in (tests, trials(apart, SLOW_TRIALS))
+    )
     detail = f"{paired:,.0f} deals against {unpaired:,.0f}; {new.mean():.1%} and {old.mean():.1%}"
     show(f"  pairing saves, {what}", f"{unpaired / paired:.1f}×", f"{detail}; covers {covered:.1%}")
 
@@ -118,9 +120,10 @@ def run() -> None:
     rng = np.random.default_rng(1)
     for game in ("twelve_days", "twelve_days_of_christmas"):
         show(game, "")
-        false_verdicts(game, rng)
+        one, other = (shares(game, partial(careless, 0.1, stream)) for stream in (0, 1))
+        false_verdicts(one, other, rng)
         old = shares(game, mybot.choose)
-        saving("one move in ten at random", shares(game, partial(careless, 0.1, 0)), old, rng)
+        saving("one move in ten at random", one, old, rng)
         if game == "twelve_days":
             saving("bids low from 9 points", shares(game, partial(spender, 9)), old, rng)
         true = on_the_kernel(game, 300_000, -1)[:, 0]
