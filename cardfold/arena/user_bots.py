@@ -125,10 +125,10 @@ class Program(_InProcess):
         else:
             line = self._start(question).receive(self.limit and self.limit + FIRST_MOVE_SECONDS)
         line = line.removeprefix(codecs.BOM_UTF8)
-        if not _is_object(line):  # its real answer may follow, and would be out of step
+        if not _looks_like_a_move(line):  # its real answer may follow, and would be out of step
             raise Broken(
-                f"printed {excerpt(line)}, which is no move. A move is a JSON object on one "
-                "line, and all else belongs on standard error."
+                f"printed {excerpt(line)}, which is no move. A move is a JSON object with a "
+                "type, on one line, and all else belongs on standard error."
             )
         return line
 
@@ -165,8 +165,8 @@ def _question(view: Json, random: int) -> bytes:
     return encode({"view": view, "random": random}) + b"\n"
 
 
-def _is_object(line: bytes) -> bool:
+def _looks_like_a_move(line: bytes) -> bool:
     try:
-        return isinstance(json.loads(line), dict)
+        return isinstance(sent := json.loads(line), dict) and "type" in sent
     except (ValueError, RecursionError):
         return False

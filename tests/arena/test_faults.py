@@ -26,8 +26,9 @@ FAULTS = [
     ("program", "sys.exit('my last words')", "exited with status 1"),
     ("program", "print('thinking', flush=True); continue", '"thinking", which is no move'),
     ("program", "os.write(1, b'\\xff\\x1b[2J\\n'); continue", '\\u001b[2J", which is no move'),
-    ("program", "print('{}', flush=True); continue", "illegal move, {}"),
-    ("program", "print('{}')", "floods its output"),
+    ("program", "print('{}', flush=True)", "belongs on standard error"),
+    ("program", "view['legal_moves'][0]['card'] = 1", 'illegal move, {"type": "bid", "card": 1}'),
+    ("program", "os.write(1, b'{}\\n{}\\n'); continue", "floods its output"),
     ("program", "[print(end='x') for _ in iter(int, 1)]", "floods its output"),
     ("program", "os.close(1); time.sleep(99)", "closed its output"),
 ]
