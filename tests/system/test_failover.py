@@ -14,6 +14,7 @@ from tests.chaos.failovers import Replicated
 from tests.chaos.link import Link
 from tests.client import Api
 from tests.servers import RedisServer, Web, until, worker
+from tests.store import finished
 
 WAR = {"game": "war", "players": 2}
 KEY = "k" * 16
@@ -66,6 +67,18 @@ def test_a_repeat_is_not_acknowledged_if_its_first_try_was_lost(pair, api_with, 
     assert move().ok == move().ok
     monkeypatch.setattr(store, "confirm", lambda *seen: (store.redis.flushall(), confirm(*seen)))
     move().refused(503, "storage_unavailable")
+
+
+def test_the_feed_shows_nothing_that_the_replica_lacks(pair, api_with):
+    primary, replica = pair()
+    api = api_with(redis_url=primary.url, wait_replicas=1, operator_key=finished.KEY)
+    _, cursor = finished.follow(api)
+    replica.child.send_signal(signal.SIGSTOP)
+    game = finished.finish(api_with(redis_url=primary.url))
+    finished.page(api, cursor).refused(503, "storage_unavailable")
+    replica.child.send_signal(signal.SIGCONT)
+    until(lambda: finished.page(api, cursor).status == 200)
+    assert finished.follow(api, cursor)[0] == [game.id]
 
 
 def test_reads_do_not_queue_behind_a_write_that_waits(pair, api_with, monkeypatch):

@@ -16,6 +16,7 @@ from tests.client import Api
 from tests.cluster import cluster_node
 from tests.helpers import ROOT
 from tests.servers import CARDFOLD, RedisServer, Web, environment, worker
+from tests.store import finished
 
 ACL = re.search(r"^ACL SETUSER cardfold on >\S+ (.*)", (ROOT / "docs/redis.md").read_text(), re.M)[
     1
@@ -59,6 +60,15 @@ def test_a_game_that_was_stored_is_acknowledged_though_its_channel_is_taken_away
 ):
     api = api_with(redis_url=url_with(ACL.replace("&cardfold:*", "")))
     assert api.create().view()["seq"] == 2
+
+
+@pytest.mark.parametrize("rules", [ACL, ACL.replace("+info", "")])
+def test_the_feed_and_packing_need_no_more_than_the_manuals_acl(url_with, api_with, rules):
+    api = api_with(redis_url=url_with(rules), operator_key=finished.KEY)
+    game = finished.finish(api)
+    finished.pack_all(api.target.extensions["cardfold"].store)
+    assert finished.follow(api)[0] == [game.id]
+    assert api.call("DELETE", game.path, token=game.owner).status == 204
 
 
 @pytest.mark.slow

@@ -16,11 +16,17 @@ local function leave_feed(game)
   if redis.call('XLEN', feed) == 0 then redis.call('DEL', feed) end
 end
 
+local server
+local function this_server()
+  local info = redis.pcall('INFO', 'replication')
+  return type(info) == 'string' and string.match(info, 'master_replid:(%x+)') or ''
+end
+
 local function enter_feed(game, finished_at)
   local feed, places, history, _, unpacked = feed_keys()
   leave_feed(game) -- the first release deletes a game without knowing of the feed
-  local info, time = redis.pcall('INFO', 'replication'), redis.call('TIME')
-  local server = type(info) == 'string' and string.match(info, 'master_replid:(%x+)') or ''
+  server = server or this_server()
+  local time = redis.call('TIME')
   local writer, epoch = unpack(redis.call('HMGET', history, 'server', 'epoch'))
   local last = epoch and redis.call('HGET', history, epoch) or '0'
   local position = string.format('%.0f', math.max(last + 1, time[1] * 1e6 + time[2]))
