@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --quiet --no-cache-dir --disable-pip-version-check
 LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test test-slow lint bench chaos lock setup
+.PHONY: run test test-slow lint bench train chaos lock setup
 
 run: setup
 	@exec $(BIN)/cardfold serve
@@ -26,6 +26,16 @@ lint: .venv/test-tools
 # make bench ONLY="war moves"
 bench: .venv/bench-tools setup
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# The weights of `expert` and the evaluator, a game on each core: see docs/expert.md.
+# make train STAGES=exploiter
+train: .venv/train-tools setup
+	@$(MAKE) --no-print-directory --jobs 2 train-twelve_days train-twelve_days_of_christmas
+
+# Unless malloc keeps what it has, half of the time goes on page faults.
+train-%:
+	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
+		$(BIN)/python -m training $* $(or $(STAGES),policy evaluator)
 
 # make chaos KILLS=20 FAILOVERS=2 CUTS=2 CLUSTER=1 SEED=7
 chaos: .venv/test-tools setup
@@ -60,4 +70,8 @@ setup: .venv/installed
 .venv/bench-tools: .venv/test-tools
 	$(PIP) install --constraint requirements.txt --editable '.[bench]'
 	-npm install --silent --no-package-lock --cache .cache/npm --prefix benchmarks/boardgame
+	@touch $@
+
+.venv/train-tools: .venv/installed
+	$(PIP) install --constraint requirements.txt --editable '.[train]'
 	@touch $@

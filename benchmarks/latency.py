@@ -135,7 +135,7 @@ def run() -> None:
             show(f"slowest move beside {name}", milliseconds(slowest_move_beside(ours, *costly)))
         show("the web process's memory after that", f"{ours.web_memory() / 1e6:.0f} MB")
         for beside in ("", ", beside a billion games"):
-            for bot in ("random", "search"):
+            for bot in ("random", "search", "expert"):
                 answers = bots_answers(ours, bot)
                 p99 = f"p99 {milliseconds(percentile(answers, 99))}"
                 show(f"three {bot} bots answer{beside}", milliseconds(median(answers)), p99)

@@ -8,6 +8,7 @@ from training.selfplay import Lineup
 
 class Recipe(NamedTuple):
     sealed: bool  # whether all seats move at once
+    moves_a_seat: int  # in a game of four, rounded up
     self_play: list[Lineup]
     sparring: list[Lineup]  # against `greedy`, so that weak rivals are no surprise
     schedule: Schedule
@@ -25,6 +26,7 @@ def against(bot: str, seats: int, seat: int) -> Lineup:
 RECIPES = {
     "twelve_days": Recipe(
         sealed=True,
+        moves_a_seat=24,
         self_play=[
             *[among_itself(4)] * 11,
             *(among_itself(seats) for seats in (3, 3, 5, 5, 6, 6)),
@@ -36,9 +38,10 @@ RECIPES = {
     ),
     "twelve_days_of_christmas": Recipe(
         sealed=False,
+        moves_a_seat=12,
         self_play=[
-            *[among_itself(4)] * 9,
-            *(among_itself(seats) for seats in (3, 3, 5, 5, 6)),
+            *[among_itself(4)] * 7,
+            *(among_itself(seats) for seats in (3, 5, 6)),
             among_itself(4, draw_after_trick=False),
             among_itself(6, draw_after_trick=False, hand_size=7),
             among_itself(3, draw_after_trick=False, hand_size=22),
@@ -46,8 +49,8 @@ RECIPES = {
             among_itself(5, hand_size=4),
             among_itself(3, hand_size=7),
         ],
-        sparring=[against("greedy", 4, seat) for seat in range(4)],
-        schedule=Schedule(rounds=520, rate=3.5e-3, trace=0.8, entropy=(0.1, 0.015), softness=0),
+        sparring=[against("greedy", 4, seat) for seat in range(4)] * 2,
+        schedule=Schedule(rounds=330, rate=3.5e-3, trace=0.8, entropy=(0.07, 0.015), softness=0),
         sharpness=20,
     ),
 }

@@ -83,12 +83,9 @@ class SelfPlay:
                 self.steps[number] = batch.step(self.steps[number].masks.argmax(axis=1))
 
     def _step(self, chosen: Array) -> None:
-        """The items of a set are the legal moves, in the order of their actions."""
         for number, places in enumerate(chosen.reshape(-1, TABLES)):
-            masks = self.steps[number].masks
-            tables, actions = np.divmod(np.flatnonzero(masks), masks.shape[1])
-            firsts = np.searchsorted(tables, np.arange(TABLES))
-            self.steps[number] = self.batches[number].step(actions[firsts + places])
+            actions = actions_of(self.steps[number].masks, places)
+            self.steps[number] = self.batches[number].step(actions)
 
     def _observations(self) -> Array:
         rows = np.concatenate([step.observations for step in self.steps])
@@ -113,6 +110,13 @@ class SelfPlay:
             own = getattr(step, name)
             columns[number, :, : own.shape[1]] = own
         return columns.reshape(-1, MAX_SEATS)
+
+
+def actions_of(masks: Array, places: Array) -> Array:
+    """The items of a set are the legal moves, in the order of their actions."""
+    tables, actions = np.divmod(np.flatnonzero(masks), masks.shape[1])
+    chosen: Array = actions[np.searchsorted(tables, np.arange(len(masks))) + places]
+    return chosen
 
 
 def _draw(chances: Tensor) -> Tensor:

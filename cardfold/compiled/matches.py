@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from cardfold.compiled.chance import Array
+from cardfold.compiled.jit import inner
 from cardfold.compiled.records import blanks
 
 AT_ONCE = 512  # matches, which then stay in the CPU's cache
@@ -22,3 +23,22 @@ def finished(
         lineups = bots[start : start + AT_ONCE]
         play_on(matches, lineups, np.arange(len(lineups)), first + start, 1)
         yield slice(start, start + len(lineups)), matches[: len(lineups)]
+
+
+@inner
+def share_out(matches: Array, done: Array, rewards: Array, points: Array) -> None:
+    """Fill in the rows of the matches that are over."""
+    for row in range(len(matches)):
+        if matches[row].is_over:
+            scored, seats = matches[row].points, points.shape[1]
+            best, winners = scored[0], 0
+            for seat in range(seats):
+                best = max(best, scored[seat])
+            for seat in range(seats):
+                winners += scored[seat] == best
+            for seat in range(seats):
+                points[row, seat], rewards[row, seat] = (
+                    scored[seat],
+                    (scored[seat] == best) / winners,
+                )
+            done[row] = True

@@ -140,17 +140,8 @@ def _assign(target: Array, source: Array) -> None:
 
 
 @inner
-def best(work: Workspace) -> int:
-    """The move with the highest score, and of equals the first."""
-    chosen = 0
-    for item in range(1, work.inputs.count):
-        chosen = item if work.scores[item] > work.scores[chosen] else chosen
-    return int(work.moves[chosen])
-
-
-@inner
 def sample(work: Workspace, sharpness: int, generator: Words) -> tuple[int, Words]:
-    """A move by chance: the softmax of the scores, times `sharpness` per cent."""
+    """A move by chance, with the odds of `softmax`."""
     lot, generator = below(generator, softmax(work, sharpness))
     item = 0
     while lot >= work.scores[item]:
@@ -161,7 +152,7 @@ def sample(work: Workspace, sharpness: int, generator: Words) -> tuple[int, Word
 
 @inner
 def softmax(work: Workspace, sharpness: int) -> int:
-    """Turn the scores into odds, and return the sum of those."""
+    """Turn `sharpness` per cent of the scores into odds, and return the sum of those."""
     top, total = work.scores[0], 0
     for item in range(work.inputs.count):
         top = max(top, work.scores[item])

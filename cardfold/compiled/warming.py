@@ -29,3 +29,5 @@ def warm_up_learned(game: Game, kernel: Any) -> None:
     parts.player_for(table.setup)(matches, np.full((1, seats), HUMAN, np.uint8), row, 0, 1)
     parts.observe_all(matches, 0, blanks(parts.OBSERVATION, 1), masks, row.copy(), row.copy())
     parts.move(matches, row - 1)
+    rewards, points = np.zeros((1, seats), np.float32), np.zeros((1, seats), np.int32)
+    parts.settle(matches, np.zeros(1, bool), rewards, points)

@@ -27,6 +27,9 @@ class Parts(Protocol):
     def move(self, matches: Array, actions: Array) -> int:
         """Return −1, or else the first table whose action is illegal, with nothing changed."""
 
+    def settle(self, matches: Array, done: Array, rewards: Array, points: Array) -> None:
+        """Fill in the rows of the matches that are over."""
+
     def observe_all(
         self, matches: Array, seat: int, seen: Array, masks: Array, seats: Array, deals: Array
     ) -> None:

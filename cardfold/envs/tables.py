@@ -55,7 +55,7 @@ class Tables:
         numbers = {events.HUMAN: HUMAN} | {bot: number for number, bot in enumerate(game.bots)}
         self._bots = np.array([[numbers[kind] for kind in self.players]], np.uint8)
         self.matches, self._rows = blanks(parts.MATCH, self.size), np.arange(self.size)
-        self._move, self._observe = parts.move, parts.observe_all
+        self._move, self._settle, self._observe = parts.move, parts.settle, parts.observe_all
         self.start_over(request["seed"] or secrets.token_hex(16))
         self.deal_next(self._rows[:1])  # refuses a set-up that humans have no part in
         self.next_deal: int = request["first_deal"]
@@ -85,11 +85,7 @@ class Tables:
             raise self._refusal(table, int(numbers[table]))
         if len(self.humans) < len(self.players):
             self._play_on(self.matches, self._bots, self._rows, 0, 0)
-        if len(ended := self.matches["is_over"].nonzero()[0]):
-            scored = self.matches["points"][ended, : len(self.players)]
-            won = scored == scored.max(axis=1, keepdims=True)
-            done[ended], points[ended] = True, scored
-            rewards[ended] = won / won.sum(axis=1, keepdims=True)
+        self._settle(self.matches, done, rewards, points)
         return done, rewards, points
 
     def no_endings(self) -> tuple[Array, Array, Array]:

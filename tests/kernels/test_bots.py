@@ -18,7 +18,7 @@ from tests.helpers import DECKS, at_once, loaded, play_out, replay_of
 DAYS, CHRISTMAS = "twelve_days", "twelve_days_of_christmas"
 
 each_game = pytest.mark.parametrize("game", [DAYS, CHRISTMAS])
-each_bot = pytest.mark.parametrize("bot", ["greedy", "search"])
+each_bot = pytest.mark.parametrize("bot", ["greedy", "search", "expert"])
 
 
 def batch_of(body, lineups):
@@ -192,6 +192,24 @@ PINNED_TOTALS = [
     (CHRISTMAS, [11053, 4773, 4729, 4794, 4871]),
     (CHRISTMAS, [10670, 5403, 5424, 5271, 5348, 5421]),
 ]
+PINNED_EXPERT = [
+    (DAYS, "expert expert greedy expert", {}, 300, [13295, 13008, 11650, 13431]),
+    (
+        DAYS,
+        "expert random expert expert expert expert",
+        {"unwon_gift": "discard"},
+        100,
+        [2907, 1525, 3874, 3120, 3033, 3362],
+    ),
+    (CHRISTMAS, "expert expert greedy expert", {}, 12, [43, 40, 36, 43]),
+    (
+        CHRISTMAS,
+        "expert random expert",
+        {"hand_size": 20, "draw_after_trick": False},
+        8,
+        [0, 83, 59],
+    ),
+]
 
 
 def points(row):
@@ -209,6 +227,14 @@ def test_search_plays_as_it_always_has(game, lineup, options, expected):
 def test_greedy_plays_as_it_always_has(game, expected):
     lineup = ["random"] + ["greedy"] * (len(expected) - 1)
     rows = simulate(loaded(game, lineup, "pinned"), [lineup] * 2_000)
+    assert np.sum([points(row) for row in rows], axis=0).tolist() == expected
+
+
+@pytest.mark.parametrize(("game", "lineup", "options", "games", "expected"), PINNED_EXPERT)
+def test_expert_plays_as_it_always_has(game, lineup, options, games, expected):
+    rows = simulate(
+        loaded(game, lineup.split(), "pinned", options=options), [lineup.split()] * games
+    )
     assert np.sum([points(row) for row in rows], axis=0).tolist() == expected
 
 

@@ -42,7 +42,7 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         Figure("gift_points", lambda result: list(map(sum, result["gifts"])), per_seat=True),
         Figure("majority_points", lambda r: list(map(sum, r["majorities"])), per_seat=True),
     )
-    bots = ("random", "greedy", "search")
+    bots = ("random", "greedy", "search", "expert")
     later_bots = ("expert",)
     kernel = f"{__package__}.kernel"
     format = 1

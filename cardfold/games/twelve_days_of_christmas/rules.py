@@ -40,7 +40,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
     seats = SEATS
     options, layout, result = Options, Layout, Result
     figures = (Figure("cards_left", itemgetter("cards_left"), per_seat=True, summarised=False),)
-    bots = ("random", "greedy", "search")
+    bots = ("random", "greedy", "search", "expert")
     later_bots = ("expert",)
     kernel = f"{__package__}.kernel"
     format = 1

@@ -5,6 +5,7 @@ import numpy as np
 from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import VALUES, count
 from cardfold.compiled.jit import compiled
+from cardfold.compiled.matches import share_out
 from cardfold.compiled.records import blank
 from cardfold.engine import Json
 from cardfold.games.twelve_days.kernel import observation
@@ -12,7 +13,7 @@ from cardfold.games.twelve_days.kernel.games import Match, close_turn, player_fo
 from cardfold.games.twelve_days.kernel.observation import NOT_LAID, Observation
 from cardfold.games.twelve_days.kernel.reading import match_from_view
 
-__all__ = ["move", "observe", "observe_all", "player_for"]
+__all__ = ["move", "observe", "observe_all", "player_for", "settle"]
 
 VERSION = 1
 OBSERVATION, MATCH = Observation, Match
@@ -38,6 +39,11 @@ def move(matches: Array, actions: Array) -> int:
         if match.seat == match.state.seats:
             close_turn(match, True)
     return -1
+
+
+@compiled
+def settle(matches: Array, done: Array, rewards: Array, points: Array) -> None:
+    share_out(matches, done, rewards, points)
 
 
 @compiled

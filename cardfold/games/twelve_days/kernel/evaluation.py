@@ -1,6 +1,5 @@
 """The evaluator of 12 Days: what a move is worth, and who is winning."""
 
-from bisect import bisect
 from itertools import accumulate
 
 import numpy as np
@@ -21,7 +20,7 @@ from cardfold.games.twelve_days.kernel.observation import NOT_LAID, Observation,
 from cardfold.games.twelve_days.kernel.reading import match_from_table
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
 
-ENDINGS = 200  # of the turn, that are averaged
+ENDINGS = 100  # of the turn, that are averaged
 WIN = 60 << 16  # divides evenly among any number of winners
 
 
@@ -43,32 +42,33 @@ def appraise(view: Json) -> list[float]:
 def chances(table: Table) -> list[float]:
     """Each seat's, with the hands and the laid cards open, but not the order of the stock."""
     match, generator = match_from_table(table), Generator("", 0, "chances", table.turn)
-    laid = np.empty((table.setup.seats, ENDINGS), np.int64)
+    laid = np.empty((table.setup.seats, ENDINGS), np.uint8)
     for seat, card in enumerate(table.state.laid):
-        likely = generator.shuffled(_likely_cards(match, seat))
-        laid[seat] = likely if card is None else card
+        laid[seat] = _likely_cards(match, seat) if card is None else card
     scratch, critic = blank(Scratch), network.load(WEIGHTS / "critic.npz")
     _end_turns(match.state, laid, critic, scratch, words_of(generator))
     wins = scratch.wins[: len(laid)].tolist()
     return [share / sum(wins) for share in wins]
 
 
-def _likely_cards(match: Match, seat: int) -> list[int]:
+def _likely_cards(match: Match, seat: int) -> Array:
     """One for each ending, in the proportions in which `expert` would lay them."""
     seen, work = blank(Observation), blank(Workspace)
     observe(seen, match.state, match.memory, seat, NOT_LAID)
     describe_moves(seen, work)
     odds = list(accumulate((score * SHARPNESS / 100).exp() for score in scores_of(policy(), work)))
-    cards, step = work.moves.tolist(), odds[-1] / (2 * ENDINGS)
-    return [cards[bisect(odds, step * (2 * ending + 1))] for ending in range(ENDINGS)]
+    ends = [round(ENDINGS * so_far / odds[-1]) for so_far in odds]
+    return np.repeat(work.moves[: len(ends)], np.diff([0, *ends]))
 
 
 @compiled
 def _end_turns(
     state: State, laid: Array, critic: Network, scratch: Scratch, generator: Words
 ) -> None:
-    """Lay each column of cards, draw from a shuffled stock, and ask the critic who wins."""
+    """Lay cards from each seat's row, draw from a shuffled stock, and ask the critic who wins."""
     trial, work = scratch.trial, scratch.work
+    for seat in range(state.seats):
+        generator = shuffle(laid[seat], ENDINGS, generator)
     for ending in range(ENDINGS):
         copy(trial, state)
         generator = shuffle(trial.stock, trial.bottom, generator)

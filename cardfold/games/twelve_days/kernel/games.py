@@ -31,8 +31,7 @@ from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majoriti
 from cardfold.games.twelve_days.kernel.styles import Styles, greedy, styles_for
 from cardfold.games.twelve_days.rules import HAND_SIZE
 
-RANDOM, GREEDY, SEARCH = map(GAME.bots.index, ("random", "greedy", "search"))
-EXPERT = SEARCH + 1
+RANDOM, GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("random", "greedy", "search", "expert"))
 WHOLE_DECK = pack(DECK)
 
 

@@ -16,7 +16,7 @@ from cardfold.engine import Generator, Json, Setup
 from cardfold.games.twelve_days_of_christmas import GAME
 from cardfold.games.twelve_days_of_christmas.kernel import environment
 from cardfold.games.twelve_days_of_christmas.kernel.evaluation import appraise, chances
-from cardfold.games.twelve_days_of_christmas.kernel.expert import expert, policy
+from cardfold.games.twelve_days_of_christmas.kernel.expert import agent, expert
 from cardfold.games.twelve_days_of_christmas.kernel.games import (
     EXPERT,
     WHOLE_DECK,
@@ -63,7 +63,8 @@ def choose(bot: str, view: Json, generator: Generator) -> Play | Pass:
     elif bot == "search":
         cards = search(_info_set(view), blank(Scratch), words_of(generator))
     elif bot == "expert":
-        cards = expert(environment.observe(view), policy(), blank(Workspace))
+        seen, info = environment.observe(view), _info_set(view)
+        cards = expert(agent(), seen, info, blank(Scratch), blank(Workspace), words_of(generator))
     else:
         raise ValueError(f"This kernel has no bot {bot}.")
     return Play(tuple(unpack(cards))) if cards else Pass()

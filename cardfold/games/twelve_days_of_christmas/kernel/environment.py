@@ -3,8 +3,18 @@
 import numpy as np
 
 from cardfold.compiled.chance import Array
-from cardfold.compiled.hands import ONE_OF_EACH, VALUES, count, distinct, lowest, pack, up_to
+from cardfold.compiled.hands import (
+    ONE_OF_EACH,
+    VALUES,
+    count,
+    distinct,
+    lowest,
+    pack,
+    repeated,
+    up_to,
+)
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.matches import share_out
 from cardfold.compiled.records import blank
 from cardfold.engine import Json
 from cardfold.games.twelve_days_of_christmas.deck import DECK
@@ -26,7 +36,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.reading import match_from_vi
 from cardfold.games.twelve_days_of_christmas.kernel.state import State
 from cardfold.games.twelve_days_of_christmas.rules import combinations
 
-__all__ = ["move", "observe", "observe_all", "player_for"]
+__all__ = ["move", "observe", "observe_all", "player_for", "settle"]
 
 VERSION = 1
 OBSERVATION, MATCH = Observation, Match
@@ -57,13 +67,17 @@ def move(matches: Array, actions: Array) -> int:
 
 @inner
 def _is_legal(state: State, cards: int) -> bool:
+    """Without a branch, as the CPU could foresee none."""
     hand, lead = state.hands[state.seat], state.trick.lead
-    if cards == PASS:
-        return lead != 0
-    follows = not lead or (kind_of(cards) == kind_of(lead) and lowest(cards) <= lowest(lead))
-    return (
-        follows and cards <= hand & 15 * distinct(cards) and not distinct(cards) & ~distinct(hand)
-    )
+    values = distinct(cards)
+    is_held = (cards <= hand & 15 * values) & (values & ~distinct(hand) == 0)
+    follows = (kind_of(cards) == kind_of(lead)) & (lowest(cards) <= lowest(lead))
+    return is_held & (((lead == 0) != (cards == PASS)) | ((lead != 0) & follows))
+
+
+@compiled
+def settle(matches: Array, done: Array, rewards: Array, points: Array) -> None:
+    share_out(matches, done, rewards, points)
 
 
 @compiled
@@ -82,16 +96,26 @@ def observe_all(
 @inner
 def _mark_legal(state: State, mask: Array) -> None:
     hand, lead = state.hands[state.seat], state.trick.lead
-    values = up_to(distinct(hand), lowest(lead))
+    values, limit, kind = distinct(hand), lowest(lead), kind_of(lead)
     mask[len(CARDS) - 1] = lead != 0
-    while values:
-        low = lowest(values)
-        values &= values - 1
-        if not lead or kind_of(lead) == SINGLE:
-            mask[FIRST[SINGLE, low]] = True
-        if not lead or kind_of(lead) == SET:
-            for more in range(count(hand, low) - 1):
-                mask[FIRST[SET, low] + more] = True
-        if not lead or kind_of(lead) == RUN:
-            for more in range(lowest(~distinct(hand) >> 4 * low & ONE_OF_EACH) - 1):
-                mask[FIRST[RUN, low] + more] = True
+    singles = up_to(values, limit) * ((lead == 0) | (kind == SINGLE))
+    sets = up_to(repeated(hand), limit) * ((lead == 0) | (kind == SET))
+    runs = up_to(values & values >> 4, limit) * ((lead == 0) | (kind == RUN))
+    for value in range(1, VALUES):
+        mask[value - 1] = count(singles, value)
+    while sets:
+        low, sets = lowest(sets), sets & sets - 1
+        _mark(mask, FIRST[SET, low], count(hand, low) - 1)
+    while runs:
+        low, runs = lowest(runs), runs & runs - 1
+        _mark(mask, FIRST[RUN, low], lowest(~values >> 4 * low & ONE_OF_EACH) - 1)
+
+
+@inner
+def _mark(mask: Array, first: int, number: int) -> None:
+    """So many actions in a row, by a loop of fixed length."""
+    start = min(first, len(mask) - 1 - VALUES)
+    for action in range(VALUES):
+        mask[np.uint64(start + action)] |= (first <= start + action) & (
+            start + action < first + number
+        )

@@ -8,14 +8,14 @@ from cardfold.compiled.guessing import look
 from cardfold.compiled.hands import pack, size
 from cardfold.compiled.jit import compiled, inner, pasted
 from cardfold.compiled.matches import PlayOn
-from cardfold.compiled.network import Network, Workspace
+from cardfold.compiled.network import Workspace
 from cardfold.compiled.observing import HUMAN
 from cardfold.compiled.records import PerSeat, blank, copy
 from cardfold.engine import Setup
 from cardfold.games.twelve_days_of_christmas import GAME
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import list_moves
-from cardfold.games.twelve_days_of_christmas.kernel.expert import expert, policy
+from cardfold.games.twelve_days_of_christmas.kernel.expert import Agent, agent, expert
 from cardfold.games.twelve_days_of_christmas.kernel.greedy import greedy
 from cardfold.games.twelve_days_of_christmas.kernel.observation import (
     Memory,
@@ -32,8 +32,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.state import (
     make_move,
 )
 
-RANDOM, GREEDY, SEARCH = map(GAME.bots.index, ("random", "greedy", "search"))
-EXPERT = SEARCH + 1
+RANDOM, GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("random", "greedy", "search", "expert"))
 WHOLE_DECK = pack(DECK)
 
 
@@ -64,13 +63,13 @@ def player_for(setup: Setup) -> PlayOn:
     sim = blank(Simulator)
     sim.dealer = dealer_for(setup, DECK, setup.options.hand_size)
     sim.draws = setup.options.draw_after_trick
-    return partial(play_on, sim, policy())
+    return partial(play_on, sim, agent())
 
 
 @compiled
 def play_on(
     sim: Simulator,
-    policy: Network,
+    agent: Agent,
     matches: Array,
     bots: Array,
     rows: Array,
@@ -88,7 +87,7 @@ def play_on(
             if tries:
                 _set_up(match, sim, number)
                 number += 1
-            _play(match, sim, policy, lineup)
+            _play(match, sim, agent, lineup)
             if not match.is_over:
                 break
     return number
@@ -105,12 +104,12 @@ def _set_up(match: Match, sim: Simulator, number: int) -> None:
 
 
 @pasted
-def _play(match: Match, sim: Simulator, policy: Network, bots: Array) -> None:
+def _play(match: Match, sim: Simulator, agent: Agent, bots: Array) -> None:
     state, needs_memory = match.state, False
     for seat in range(state.seats):
         needs_memory |= bots[seat] >= EXPERT
     while not match.is_over and bots[state.seat] != HUMAN:
-        take_turn(match, _move(match, sim, policy, bots[state.seat]), needs_memory)
+        take_turn(match, _move(match, sim, agent, bots[state.seat]), needs_memory)
 
 
 @inner
@@ -126,7 +125,7 @@ def take_turn(match: Match, cards: int, needs_memory: bool) -> None:
 
 
 @pasted
-def _move(match: Match, sim: Simulator, policy: Network, bot: int) -> int:
+def _move(match: Match, sim: Simulator, agent: Agent, bot: int) -> int:
     state, moves, turn = match.state, sim.scratch.moves, match.turns + 1
     hand, key = state.hands[state.seat], sim.dealer.bot_keys[state.seat]
     if bot == GREEDY:
@@ -134,11 +133,12 @@ def _move(match: Match, sim: Simulator, policy: Network, bot: int) -> int:
     if bot == RANDOM:
         listed = list_moves(hand, state.trick.lead, moves, True)
         return int(moves[below(stir(stir(key, match.deal), turn), listed)[0]])
+    generator = stir(stir(key, match.deal), turn)
+    _look(sim.info, state, match.in_play)
     if bot == SEARCH:
-        _look(sim.info, state, match.in_play)
-        return search(sim.info, sim.scratch, stir(stir(key, match.deal), turn))
+        return search(sim.info, sim.scratch, generator)
     observe(sim.seen, state, match.memory, state.seat)
-    return expert(sim.seen, policy, sim.work)
+    return expert(agent, sim.seen, sim.info, sim.scratch, sim.work, generator)
 
 
 @inner

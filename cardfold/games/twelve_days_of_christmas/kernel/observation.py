@@ -76,13 +76,11 @@ def remember(memory: Memory, state: State, cards: int) -> None:
     seat, lead = state.seat, state.trick.lead or cards
     memory.kind_history |= kind_of(lead) + 1
     memory.lead_history |= lowest(lead)
-    if cards == PASS:
-        passed_on = memory.passed_on[seat]
-        passed_on[kind_of(lead)] = max(passed_on[kind_of(lead)], lowest(lead))
-    else:
-        memory.played[seat] += cards
-        memory.lowest_history[seat] |= lowest(cards)
-        memory.length_history[seat] |= size(cards)
+    passed_on = memory.passed_on[seat]
+    passed_on[kind_of(lead)] = max(passed_on[kind_of(lead)], lowest(lead) * (cards == PASS))
+    memory.played[seat] += cards
+    memory.lowest_history[seat] |= lowest(cards) * (cards != PASS)
+    memory.length_history[seat] |= size(cards)
     if state.trick.to_come == 1 and cards != state.hands[seat]:
         _next_round(memory)
 
@@ -103,7 +101,8 @@ def observe(seen: Observation, state: State, memory: Memory, seat: int) -> None:
     seats, trick = state.seats, state.trick
     seen.seats, seen.draws, seen.round = seats, state.draws, memory.rounds + 1
     seen.stock_size, seen.moved = state.bottom - state.top, seats - trick.to_come
-    seen.leader = _places_left(seat, seat_at(trick.to_come % seats, state.seat, seats), seats)
+    leader = seat_at(trick.to_come, state.seat, seats) if trick.lead else state.seat
+    seen.leader = _places_left(seat, leader, seats)
     seen.lowest = trick.lowest if trick.lowest < VALUES else 0
     seen.winner = _places_left(seat, trick.winner, seats)
     spread(state.hands[seat], seen.hand)

@@ -10,7 +10,7 @@ from cardfold.compiled.jit import compiled
 from cardfold.compiled.records import blanks
 from cardfold.compiled.resuming import ONLY_ROW, keys, numbers, packed
 from cardfold.engine.table import Table
-from cardfold.games.twelve_days_of_christmas.kernel.expert import policy
+from cardfold.games.twelve_days_of_christmas.kernel.expert import agent
 from cardfold.games.twelve_days_of_christmas.kernel.games import (
     SEARCH,
     WHOLE_DECK,
@@ -33,7 +33,7 @@ def play_out(table: Table, bots: Sequence[int]) -> Result:
     _set_cards(matches, hands, numbers(plain.stock), setup.options.draw_after_trick)
     sims, left = blanks(Simulator, 1), np.empty(setup.seats, np.int64)
     _set_chance(matches, sims, keys(setup.seed, setup.seats), setup.deal, table.turn)
-    play_on(sims[0], policy(), matches, np.array([bots], np.uint8), ONLY_ROW, 0, 0)
+    play_on(sims[0], agent(), matches, np.array([bots], np.uint8), ONLY_ROW, 0, 0)
     last_turn = _read_ending(matches, left)
     cards_left = left.tolist()
     return {

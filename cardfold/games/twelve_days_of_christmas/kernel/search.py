@@ -18,6 +18,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.state import State, Trick, m
 # The budget is in turns rather than playouts, as options make games long or short.
 TURNS = 150_000
 TURNS_FOR_A_GUESS = 10
+TO_THE_END = 1_000  # more turns than any game has
 WIN_POINTS = 14
 MAX_PENALTY = 6  # a loss costs a point for each card left
 
@@ -50,10 +51,10 @@ def search(info: InfoSet, scratch: Scratch, generator: Words) -> int:
     for _ in range(stages):
         budget = TURNS // stages
         while budget > 0:
-            generator = _imagine(info, scratch, generator)
+            generator = imagine(info, scratch, generator)
             budget -= TURNS_FOR_A_GUESS
             for candidate in range(halving.candidates):
-                budget -= _play_out(scratch, halving.moves[candidate])
+                budget -= play_ahead(scratch, halving.moves[candidate], TO_THE_END)
                 left = size(scratch.trial.hands[info.known.seat])
                 halving.points[candidate] += -min(left, MAX_PENALTY) if left else WIN_POINTS
         drop_worse_half(halving)
@@ -61,7 +62,7 @@ def search(info: InfoSet, scratch: Scratch, generator: Words) -> int:
 
 
 @inner
-def _imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
+def imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
     """Guess the cards, and how each rival plays: one in three as well as we do."""
     known, world = info.known, scratch.world
     world.seat, world.seats, world.draws = known.seat, known.seats, info.draws
@@ -74,11 +75,11 @@ def _imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
 
 
 @inner
-def _play_out(scratch: Scratch, cards: int) -> int:
-    """Play the world to its end in `scratch.trial`, and return how many turns that took."""
+def play_ahead(scratch: Scratch, cards: int, most: int) -> int:
+    """Play the world on in `scratch.trial` for at most so many turns, and return how many."""
     state, turns = scratch.trial, 1
     copy(state, scratch.world)
-    while not make_move(state, cards):
+    while not make_move(state, cards) and turns < most:
         turns += 1
         if scratch.is_shrewd[state.seat]:
             cards = shrewd(state, scratch.moves)

@@ -1,0 +1,173 @@
+"""`expert` and the evaluator. test_bots.py has what holds for every bot."""
+
+import random
+
+import numpy as np
+import pytest
+
+from cardfold.bots import bot_move, next_bot_move
+from cardfold.compiled import network
+from cardfold.compiled.records import blank
+from cardfold.engine import replace
+from cardfold.engine.draft import Draft
+from cardfold.engine.values import as_json
+from cardfold.engine.views import local_view
+from cardfold.games import GAMES
+from cardfold.sources import PACKAGE
+from tests.api.test_seats import formats
+from tests.helpers import loaded, play_out, replay_of, run_bots
+from tests.kernels.test_bots import (
+    CHRISTMAS,
+    DAYS,
+    any_layout,
+    any_options,
+    assert_same_games,
+    each_game,
+    kernel_of,
+    share_of_wins,
+    turns_of,
+    with_hidden_cards_changed,
+)
+from tests.simulation.test_queue import start, work
+
+WEIGHTS = sorted(PACKAGE.glob("games/*/kernel/weights/*"))
+
+
+def test_the_weights_are_under_a_megabyte():
+    assert len(WEIGHTS) == 6
+    assert sum(path.stat().st_size for path in WEIGHTS) < 1_000_000
+
+
+@pytest.mark.parametrize("path", WEIGHTS, ids=lambda path: f"{path.parts[-4]} {path.stem}")
+def test_integers_give_what_the_network_does_in_floating_point(path):
+    rng, work, saved = np.random.default_rng(1), blank(network.Workspace), np.load(path)
+    context, items = (
+        rng.integers(9, size=shape) * (rng.random(shape) < 0.3) for shape in (128, (5, 128))
+    )
+    work.inputs.context, work.inputs.items[:5], work.inputs.count = context, items, 5
+
+    def layer(name, inputs):
+        weights = saved[f"{name}.weight"]
+        return (inputs[..., : weights.shape[1]] @ weights.T + saved.get(f"{name}.bias", 0)) / 256
+
+    context = layer("context", context / 8).clip(0)
+    first = (layer("first", items / 8) + layer("context_to_item", context)).clip(0)
+    summary = layer("context_to_summary", context) + layer("pool_to_summary", first.mean(axis=0))
+    second = (layer("second", first) + layer("summary_to_item", summary.clip(0))).clip(0)
+    expected = layer("score", layer("third", second).clip(0))[:, 0]
+    scores = network.scores_of(network.load(path), work)
+    assert [*map(float, scores)] == pytest.approx(expected, abs=0.05, rel=0.02)
+
+
+@each_game
+@pytest.mark.parametrize("seats", [3, 4, 5, 6])
+def test_it_plays_the_same_live_and_in_a_simulation(game, seats):
+    chance = random.Random(f"{game} {seats}")
+    for laid_out in (False, True, True):
+        others = chance.choices(["expert", "random"], k=seats - 1)
+        assert_same_games(chance, game, [chance.sample(["expert", *others], seats)], laid_out)
+
+
+def test_its_bids_cannot_be_foretold():
+    table = list(turns_of(DAYS, 4))[15]
+    seeds = (replace(table, setup=replace(table.setup, seed=str(seed))) for seed in range(40))
+    bids = [[bot_move(other, seat, "expert").card for seat in range(4)] for other in seeds]
+    assert any(len(set(own)) > 1 for own in zip(*bids, strict=True))
+
+
+@pytest.mark.parametrize(("game", "games", "least"), [(DAYS, 1_000, 0.6), (CHRISTMAS, 100, 0.38)])
+def test_it_beats_greedy(game, games, least):
+    assert share_of_wins(game, "expert", "greedy", 4, games) > least
+
+
+def test_war_has_no_expert(api):
+    refusal = api.post("/v1/games", {"game": "war", "players": ["human", "expert"]})
+    assert "War has no bot" in refusal.refused(422, "invalid_request")["detail"]
+
+
+def test_a_game_takes_the_newer_format_once_an_expert_is_in_it(api, store):
+    seated = api.create(players=["human", "expert", "greedy"])
+    run_bots(store, seated)
+    assert (seated.view(0)["to_move"], formats(store, seated)) == ([0], {b"2"})
+
+    started, stood_in = api.create(players=["human", "open", "open"]), api.create()
+    assert formats(store, started) == formats(store, stood_in) == {b"1"}
+    started.post("/start", {"bot": "expert"}, "owner")
+    stood_in.post("/autoplay", {"bot": "expert"}, 0)
+    stood_in.post("/autoplay", {"bot": None}, 0)
+    for game in (started, stood_in):
+        assert store.log.load(game.id).table.format == 2
+        assert formats(store, game) == {b"1", b"2"}
+
+
+@pytest.mark.parametrize(("bot", "expected"), [("greedy", 1), ("expert", 2)])
+def test_so_does_a_queued_simulation(api, store, bot, expected):
+    created, path = start(api, game=DAYS, players=[bot, "greedy", "random"], games=10)
+    work(store, 10)
+    assert api.get(path).ok["status"] == "finished"
+    assert store.simulations.load(created["id"]).run.format == expected
+
+
+def tables_of(body):
+    draft = Draft(replay_of(body).table)
+    draft.deal_if_seated()
+    while not draft.table.finished:
+        yield draft.table
+        draft.move(*next_bot_move(draft.table))
+
+
+@each_game
+@pytest.mark.parametrize("seats", [3, 6])
+def test_the_evaluator_gives_chances_whatever_the_layout(game, seats):
+    chance, kernel = random.Random(f"{game} {seats}"), kernel_of(game)
+    for _ in range(2):
+        facts = {"options": any_options(chance, game, seats)}
+        body = loaded(game, ["random"] * seats, layout=any_layout(chance, game, seats), **facts)
+        for table in list(tables_of(body))[::5]:
+            view = local_view(table, table.to_move[-1])
+            of_moves, of_seats = kernel.appraise(view), kernel.chances(table)
+            assert (len(of_moves), len(of_seats)) == (len(view["legal_moves"]), seats)
+            assert all(0 <= share <= 1 for share in of_moves + of_seats)
+            assert sum(of_seats) == pytest.approx(1)
+            assert (of_moves, of_seats) == (kernel.appraise(view), kernel.chances(table))
+
+
+@each_game
+def test_only_the_open_chances_depend_on_hidden_cards(game):
+    kernel, table = kernel_of(game), list(turns_of(game, 4))[12]
+    changed = with_hidden_cards_changed(table, seat := table.to_move[0], random.Random(1))
+    assert kernel.appraise(local_view(changed, seat)) == kernel.appraise(local_view(table, seat))
+    assert kernel.chances(changed) != kernel.chances(table)
+    reordered = replace(table, state=replace(table.state, stock=table.state.stock[::-1]))
+    assert kernel.chances(reordered) == kernel.chances(table)
+
+
+def test_the_evaluator_sees_a_won_game_and_a_blunder():
+    layout = {"hands": [[3, 4, 5], [12, 12, 1], [11, 7, 2]], "stock": []}
+    table, kernel = next(tables_of(loaded(CHRISTMAS, 3, layout=layout))), kernel_of(CHRISTMAS)
+    view = local_view(table, 0)
+    appraised = zip(view["legal_moves"], kernel.appraise(view), strict=True)
+    by_cards = {tuple(move["cards"]): chance for move, chance in appraised}
+    assert kernel.chances(table) == [1, 0, 0]
+    assert by_cards[3, 4, 5] == 1 > by_cards[(4,)] + 0.3
+
+
+@each_game
+def test_the_evaluator_foretells_better_than_an_even_share(game):
+    kernel, errors = kernel_of(game), []
+    for deal in range(12):
+        body = loaded(game, ["greedy"] * 4, deal=deal)
+        late, winners = list(tables_of(body))[-8], play_out(body).result["winners"]
+        shares = np.array([(seat in winners) / len(winners) for seat in range(4)])
+        seat = late.to_move[0]
+        own = max(kernel.appraise(local_view(late, seat)))
+        errors.append([np.mean((kernel.chances(late) - shares) ** 2), (own - shares[seat]) ** 2])
+    assert (np.mean(errors, axis=0) < 0.75 * 0.25).all()
+
+
+@each_game
+def test_it_plays_the_same_in_a_playout_from_any_move(game):
+    body = loaded(game, lineup := ["expert", "expert", "random"])
+    bots, result = [GAMES[game].bots.index(bot) for bot in lineup], play_out(body).result
+    for table in list(tables_of(body))[::10]:
+        assert as_json(kernel_of(game).play_out(table, bots)) == result
