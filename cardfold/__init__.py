@@ -15,6 +15,7 @@ _HOMES = {
     "Position": "cardfold.positions",
     "Problem": "cardfold.engine.errors",
     "Run": "cardfold.arena.simulating",
+    "analyse": "cardfold.analysis",
     "deal": "cardfold.positions",
     "imagine": "cardfold.positions",
     "replay": "cardfold.positions",
@@ -22,6 +23,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from cardfold.analysis import analyse as analyse
     from cardfold.arena.simulating import Run as Run
     from cardfold.arena.simulating import simulate as simulate
     from cardfold.client import Client as Client

@@ -25,6 +25,10 @@ def number(description: str, required: bool = True, **kwargs: Any) -> fields.Int
     return fields.Integer(required=required, metadata=about(description), **kwargs)
 
 
+def real(description: str, **kwargs: Any) -> fields.Float:
+    return fields.Float(required=True, metadata=about(description), **kwargs)
+
+
 def text(description: str, required: bool = True, **kwargs: Any) -> fields.String:
     return fields.String(required=required, metadata=about(description), **kwargs)
 

@@ -85,6 +85,7 @@ class GameRules(Reply):
     )
     moves = many(fields.String(), "The types of move.")
     choices = flag("False where the deal alone decides the game.")
+    analysable = flag("Whether `/v1/analyses` takes its records.")
     bots = many(fields.String(), "The kinds of bot that can play it.")
 
 
@@ -94,7 +95,7 @@ class AllRules(Reply):
 
 class WorkerCounts(Reply):
     bots = number("Workers that play bots' turns and clocks.")
-    simulations = number("Workers that run simulations.")
+    simulations = number("Workers that run simulations and analyses.")
 
 
 class Health(Reply):

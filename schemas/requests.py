@@ -46,6 +46,10 @@ class ViewsRequest(Request):
     games = Items(fields.Nested(WatchedGame), 0, limits.VIEWS, required=True)
 
 
+class GameReference(Request):
+    game_id = Text(256, required=True)
+
+
 class EmptyRequest(Request):
     pass
 

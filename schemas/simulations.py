@@ -7,14 +7,11 @@ from marshmallow import Schema, fields
 from cardfold.engine import Game
 from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf, Choice, about
-from schemas.base import Reply, flag, many, number, one_of, text
+from schemas.base import Reply, flag, many, number, real, text
 from schemas.events import Seated
+from schemas.runs import Run
 
 Fields = dict[str, fields.Field[Any]]
-
-
-def _real(description: str) -> fields.Float:
-    return fields.Float(required=True, allow_none=True, metadata=about(description))
 
 
 class Bar(Reply):
@@ -27,8 +24,8 @@ class Distribution(Reply):
     """All but `total` and `histogram` is null until a game has been played."""
 
     total = number("The sum over the games.")
-    mean = _real("The mean.")
-    sd = _real("The standard deviation of the sample.")
+    mean = real("The mean.", allow_none=True)
+    sd = real("The standard deviation of the sample.", allow_none=True)
     min = number("The lowest.", allow_none=True)
     median = number("By nearest rank: exact up to 4,096, within 1% beyond.", allow_none=True)
     p90 = number("As the median.", allow_none=True)
@@ -46,7 +43,7 @@ def figures(game: Game, per_seat: bool) -> Fields:
 class Standing(Reply):
     kind = text("The player's bot. For a seat, null if different bots sit there.", allow_none=True)
     wins = number("The games with this player among the winners.")
-    win_rate = _real("The share of games won, with a shared win split.")
+    win_rate = real("The share of games won, with a shared win split.", allow_none=True)
     ci95 = many(fields.Float(), "Wilson's 95% interval for it.")
 
 
@@ -73,11 +70,7 @@ def summary_fields(standing: type[Schema], example: type[Schema]) -> Fields:
     }
 
 
-class Simulation(Reply):
-    id = text("The simulation's id.")
-    status = one_of("queued", "running", "finished", "cancelled", "failed")
-    error = text("Why it failed.", allow_none=True)
-    created_at = text("RFC 3339.")
+class Simulation(Run):
     game = Choice(GAMES, required=True)
     players = many(Seated, "The bots.")
     seed = text("The seed.")

@@ -47,5 +47,5 @@ def play_turns(*game_ids: str) -> None:
 
 
 def play_chunk() -> None:
-    if not _attempt("A simulation", partial(runs.play_chunk, store())):
+    if not _attempt("A simulation or an analysis", partial(runs.take_turn, store())):
         raise JobFailed

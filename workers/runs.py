@@ -13,9 +13,12 @@ from cardfold.games import GAMES
 from cardfold.simulation.chunks import warm_up
 from service.clock import now
 from service.runs import LEASE_MS, Chunk, Run, Tally
+from service.runs.analysis import AnalysisRun
 from service.store import Store
 from service.store.runs import Runs
-from workers import simulations
+from workers import analyses, simulations
+
+TURN_SECONDS = 3  # a worker that is told to stop first ends its job
 
 
 class Work(NamedTuple):
@@ -28,7 +31,7 @@ class Work(NamedTuple):
 
 
 def _waiting(store: Store) -> Iterator[Work]:
-    for runs, kind in ((store.simulations, simulations),):
+    for runs, kind in ((store.simulations, simulations), (store.analyses, analyses)):
         for run_id in runs.active():
             with suppress(Problem):  # deleted meanwhile, or of a newer format
                 run = runs.load(run_id).run
@@ -42,7 +45,17 @@ def call_a_worker(store: Store) -> None:
         store.jobs.play_chunk()
 
 
-def play_chunk(store: Store) -> None:
+def take_turn(store: Store) -> None:
+    """One chunk, and after one of an analysis the next.
+
+    A worker of the first release knows no analyses, and drops the job that calls for one.
+    """
+    until = time.monotonic() + TURN_SECONDS
+    while isinstance(play_chunk(store), AnalysisRun) and time.monotonic() < until:
+        pass
+
+
+def play_chunk(store: Store) -> Run | None:
     """Play the next chunk for the client that is least ahead of an equal share of the workers."""
     workers = max(1, store.vitals.workers()["simulations"])
     clients = {run_id: client for runs in store.runs for run_id, client in runs.clients().items()}
@@ -56,7 +69,8 @@ def play_chunk(store: Store) -> None:
             _play(store, work, chunk)
             seconds = time.monotonic() - began
             store.simulation_shares.charge(client, seconds * len(debts) / workers)
-            return
+            return work.run
+    return None
 
 
 def _lease(work: Work, workers: int) -> Chunk | None:

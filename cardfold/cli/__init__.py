@@ -13,6 +13,7 @@ COMMANDS = {
     "web": "service.cli.running:web",
     "worker": "workers.cli:worker",
     "replay": "cardfold.cli.replay:replay",
+    "analyse": "cardfold.cli.analyse:analyse",
     "simulate": "cardfold.cli.simulate:simulate",
     "compare": "cardfold.cli.compare:compare",
     "league": "cardfold.cli.league:league",

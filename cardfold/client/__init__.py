@@ -8,12 +8,12 @@ from typing import Any
 
 from cardfold.client import many
 from cardfold.client.games import Choose, RemoteGame, RemoteSeat
-from cardfold.client.simulations import RemoteSimulation
+from cardfold.client.runs import RemoteAnalysis, RemoteSimulation
 from cardfold.client.transport import Transport, path_of
 from cardfold.engine import Json
 from cardfold.input.from_python import as_text
 
-__all__ = ["Client", "RemoteGame", "RemoteSeat", "RemoteSimulation"]
+__all__ = ["Client", "RemoteAnalysis", "RemoteGame", "RemoteSeat", "RemoteSimulation"]
 
 
 class Client:
@@ -112,6 +112,17 @@ class Client:
     def simulation(self, id: str, *, owner_token: str | None = None) -> RemoteSimulation:
         """One that exists already."""
         return RemoteSimulation(self._transport, id, owner_token)
+
+    def analyse(self, game: Mapping[str, Any] | RemoteGame | str) -> RemoteAnalysis:
+        """Queue the analysis of a record, or of a finished game or its id."""
+        named = game.id if isinstance(game, RemoteGame) else game
+        body = {"game_id": named} if isinstance(named, str) else named
+        queued = self._transport.post("/analyses", body)
+        return RemoteAnalysis(self._transport, queued["id"], queued["owner_token"])
+
+    def analysis(self, id: str, *, owner_token: str | None = None) -> RemoteAnalysis:
+        """One that exists already."""
+        return RemoteAnalysis(self._transport, id, owner_token)
 
 
 def _has_games(page: Json) -> bool:

@@ -95,6 +95,26 @@ def _spelled(value: object, shape: Shape | None) -> object:
     return whole_number(value) if shape and shape.kind is int else value
 
 
+class AnalysisRequest(ReplayRequest):
+    def finish(self, game: Game, body: Json) -> Json:
+        if why := why_not_analysable(game):
+            raise ValidationError(why, "game")
+        return super().finish(game, body)
+
+
+def is_analysable(game: Game) -> bool:
+    """A kernel that plays `expert` also has its evaluator."""
+    return game.kernel is not None and "expert" in game.bots
+
+
+def why_not_analysable(game: Game) -> str | None:
+    if is_analysable(game):
+        return None
+    lack = "no evaluator to judge its moves" if game.choices else "no choices to judge"
+    others = ", ".join(other.id for other in GAMES.values() if is_analysable(other))
+    return f"{game.name} has {lack}. These can be analysed: {others}."
+
+
 class SimulationRequest(GameSetup):
     players = Players(Bot, BOTS)
     games = Integer(1, limits.GAMES, required=True)

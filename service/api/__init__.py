@@ -5,6 +5,7 @@ from threading import BoundedSemaphore, Event, Thread
 from flask import Flask
 
 from service.api import errors, origins
+from service.api.analyses import analyses
 from service.api.context import Context
 from service.api.feed import feed
 from service.api.games import games
@@ -31,6 +32,7 @@ BLUEPRINTS = (
     feed,
     replays,
     simulations,
+    analyses,
     rules,
     monitoring,
     pages,

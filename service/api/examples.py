@@ -12,7 +12,7 @@ from cardfold.engine.events import HUMAN, OPEN
 from cardfold.engine.replay import Replay
 from cardfold.engine.values import as_json
 from cardfold.games import GAMES
-from cardfold.input.requests import ReplayRequest
+from cardfold.input.requests import ReplayRequest, is_analysable
 
 SEED = "example"
 BOT = "random"
@@ -75,6 +75,7 @@ def _new_games() -> Json:
 
 
 SAME_NAME = "For a game created with the example of this name."
+ANALYSED = 'Or send `{"game_id": …}` of a finished game. Read the answer with the new `id`.'
 
 # By the route's operation.
 EXAMPLES: dict[str, Callable[[], Json]] = {
@@ -92,6 +93,11 @@ EXAMPLES: dict[str, Callable[[], Json]] = {
         lambda opening: opening.setup([BOT] * opening.seats) | {"games": 1000},
         "Read the answer with the reply's `id`.",
     ),
+    "create_analysis": lambda: {
+        game: example
+        for game, example in _for_each_game(Opening.record, ANALYSED).items()
+        if is_analysable(GAMES[game])
+    },
     "get_views": lambda: {
         "none": _example("No games", {"games": []}, 'Add `{"id": …, "token": …}` for each game.')
     },

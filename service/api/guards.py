@@ -58,7 +58,9 @@ def limit_rate(call: Call) -> None:
     if rate:
         count, left_ms = call.store.vitals.count_request(client, 60_000)
         if count > rate:
-            detail = f"A client may create {rate} games, replays and simulations a minute."
+            detail = (
+                f"A client may create {rate} games, replays, simulations and analyses a minute."
+            )
             raise Problem("rate_limited", detail, retry_after=max(1, ceil(left_ms / 1000)))
 
 
@@ -75,7 +77,7 @@ def _client(remote: str) -> tuple[str, bool]:
 
 
 def admit(call: Call) -> None:
-    """For a request that would store a new game or simulation."""
+    """For a request that would store a new game or run."""
     limit_rate(call)
     if call.store.vitals.nearly_full():
         detail = "The store is nearly full, so nothing new can start. Games under way go on."

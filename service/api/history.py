@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response
 
-from cardfold.engine import invalid
+from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
 from cardfold.engine.table import fold_log
 from cardfold.engine.views import Viewer, show_event, show_record, show_view
@@ -13,6 +13,8 @@ from service.api.call import Call
 from service.api.game_call import GameCall
 from service.api.games import GAME
 from service.api.routing import Route, reply
+from service.store import Store
+from service.store.log import StoredGame
 
 history = Blueprint("history", __name__)
 
@@ -67,6 +69,10 @@ def replay_game(call: Call, game_id: str) -> Response:
 def get_record(call: Call, game_id: str) -> Response:
     """All that it takes to play a finished game again, anywhere."""
     game, _ = GameCall(call, game_id), call.query()
+    return reply(record_of(call.store, game.stored))
+
+
+def record_of(store: Store, game: StoredGame) -> Json:
     if not game.table.finished:
         raise Problem("not_finished", "A record tells every card, so it waits for the game's end.")
-    return reply(show_record(game.table, game.events(game.table.seq)))
+    return show_record(game.table, store.log.events(game.table.game, game.id, game.table.seq))

@@ -22,6 +22,7 @@ COUNTERS = {
     "moves": "Moves stored, by humans and bots.",
     "conflicts": "Appends that were decided again because the stream had moved.",
     "games_simulated": "Games counted in simulations.",
+    "moves_analysed": "Moves judged in analyses.",
 }
 
 

@@ -18,7 +18,7 @@ from schemas.replies import ProblemReport
 from service.api.components import Components, Fields
 from service.api.errors import MEDIA_TYPE
 from service.api.examples import EXAMPLES
-from service.api.routing import ROUTES, Handler, Route
+from service.api.routing import ROUTES, Body, Handler, Route
 
 ABOUT = (
     "Card games as event logs: create a game, move, replay it, and simulate millions. "
@@ -99,9 +99,11 @@ def _operation(route: Route, handler: Handler, converter: Any) -> Json:
     return operation
 
 
-def _body(body: type[Schema] | AnyOf, examples: Json, converter: Any) -> Json:
+def _body(body: Body, examples: Json, converter: Any) -> Json:
     if isinstance(body, AnyOf):
         schema, required = converter.any_of(body.union), True
+    elif isinstance(body, tuple):
+        schema, required = {"oneOf": list(map(converter.resolve_nested_schema, body))}, True
     else:
         schema, required = body, any(field.required for field in body().fields.values())
     content = {"schema": schema, "examples": examples}

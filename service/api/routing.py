@@ -14,6 +14,7 @@ from service.api.call import Call
 from service.api.context import context
 
 Handler = Callable[..., Response]
+Body = type[Schema] | tuple[type[Schema], ...] | AnyOf  # of several schemas, any one
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Route:
     path: str
     reply: type[Schema] | None = None
     status: int = 200
-    body: type[Schema] | AnyOf | None = None
+    body: Body | None = None
     query: type[Schema] = NoQuery
     needs: str | None = None  # "token", "optional token", "key" or "operator key"
     refusals: tuple[int, ...] = ()  # besides those that follow from the above

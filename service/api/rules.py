@@ -10,6 +10,7 @@ from cardfold.engine.errors import Problem
 from cardfold.engine.words import quote, suggest
 from cardfold.games import GAMES
 from cardfold.input.derived import schema_of
+from cardfold.input.requests import is_analysable
 from schemas.replies import AllRules, GameRules
 from service.api.call import Call
 from service.api.openapi import json_schema
@@ -28,6 +29,7 @@ def _describe(game: Game) -> Json:
         "options": json_schema(schema_of(game.options))["properties"],
         "moves": list(game.move_types),
         "choices": game.choices,
+        "analysable": is_analysable(game),
         "bots": game.bots,
     }
 

@@ -8,6 +8,7 @@ from redis import Redis
 
 from cardfold import own_games
 from cardfold.engine.errors import Unusable
+from service.runs.analysis import AnalysisRun
 from service.runs.simulation import SimulationRun
 from service.settings import Settings
 from service.store import keys, preflight
@@ -46,7 +47,10 @@ class Store:
         self.simulations = Runs(
             self.shards, self.scripts, SimulationRun, keys.SIMULATIONS, "games_simulated"
         )
-        self.runs = (self.simulations,)
+        self.analyses = Runs(
+            self.shards, self.scripts, AnalysisRun, keys.ANALYSES, "moves_analysed"
+        )
+        self.runs = (self.simulations, self.analyses)
         self.vitals = Vitals(self.shards, self.scripts, settings.redis_dir)
         self.uptime = Uptime(self.scripts)
         self.bot_shares = Shares(self.shards, self.scripts, "bots")

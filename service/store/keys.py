@@ -6,8 +6,9 @@ digit of its id, and each tag has indexes of its own.
 
 TAGS = "0123456789abcdef"
 SIMULATIONS = "simulations"  # the one tag of all simulations
+ANALYSES = "analyses"  # and that of all analyses
 SERVICE = "service"  # the tag of what belongs to no game
-ALL_TAGS = (*TAGS, SIMULATIONS, SERVICE)
+ALL_TAGS = (*TAGS, SIMULATIONS, ANALYSES, SERVICE)
 FINISHED = ("finished", "unpacked", "packed")  # games by their ends' times: see scripts/feed.lua
 
 

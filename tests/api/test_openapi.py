@@ -32,6 +32,7 @@ def test_every_move_and_event_is_spelled_out(api):
     logged = {tag_of(kind) for game in GAMES.values() for kind in get_args(game.any_event)}
     assert types("Event") == logged >= {"game_created", "bid", "flipped", "passed"}
     assert len(schemas["State"]["anyOf"]) == len(GAMES)
+    assert [name for name in schemas if name[-1].isdigit()] == []  # two schemas of one name
 
 
 def test_headers_and_streamed_events_are_described(api):
@@ -42,7 +43,7 @@ def test_headers_and_streamed_events_are_described(api):
         for reply in item.get("post", {}).get("responses", {}).values()
         if "Location" in reply.get("headers", {})
     }
-    assert locating == {"/v1/games", "/v1/simulations"}
+    assert locating == {"/v1/games", "/v1/simulations", "/v1/analyses"}
     stream = paths["/v1/games/{id}/stream"]["get"]
     body = stream["responses"]["200"]["content"]["text/event-stream"]["schema"]
     assert body["contentSchema"]["items"] == {"$ref": "#/components/schemas/Event"}
@@ -75,7 +76,7 @@ def test_schemathesis_finds_nothing(tmp_path, redis_url):
             parameters = {{ id = "{game.id}", wait = 0 }}
             headers = {{ Authorization = {json.dumps("Bearer " + game.tokens[0])} }}
             [[operations]]
-            include-path-regex = "/v1/simulations/"
+            include-path-regex = "/v1/(simulations|analyses)/"
             parameters = {{ wait = 0 }}
             """
         )

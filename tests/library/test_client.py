@@ -14,8 +14,9 @@ import numpy as np
 import pytest
 
 import cardfold
-from cardfold import Client, IllegalMove, InvalidInput, Problem
+from cardfold import Client, IllegalMove, InvalidInput, Problem, analyse
 from cardfold.client import many, transport
+from tests.analysis.records import ending_soon
 from tests.helpers import ROOT
 from tests.library.flaky import CUT, LOSE, STALL, Flaky
 from tests.servers import Web, free_port, until
@@ -129,6 +130,17 @@ def test_simulations(server):
     assert endless.cancel()["status"] == "cancelled"
     endless.delete()
     assert refusal(endless.progress).code == "not_found"
+
+
+def test_analyses(server):
+    game = server.create(**ending_soon())
+    expected = analyse(game.record())["moves"]
+    for named in (game, game.id, game.record()):
+        queued = server.analyse(named)
+        assert queued.moves == server.analysis(queued.id).progress()["moves"] == expected != []
+    queued.delete()
+    assert refusal(queued.progress).code == "not_found"
+    assert refusal(server.analyse, server.create(CHRISTMAS, players=3)).code == "not_finished"
 
 
 @pytest.mark.parametrize("batch", [200, 4])

@@ -6,7 +6,15 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "operation", ["create_game", "list_games", "replay_from_seed", "create_simulation", "get_views"]
+    "operation",
+    [
+        "create_game",
+        "list_games",
+        "replay_from_seed",
+        "create_simulation",
+        "create_analysis",
+        "get_views",
+    ],
 )
 def test_what_is_filled_in_can_be_executed(visitor, operation):
     page = visitor.page

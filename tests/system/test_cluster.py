@@ -10,6 +10,7 @@ from service.clock import now
 from service.settings import Settings
 from service.store import Store, keys
 from service.store.uptime import OUTAGE_MS
+from tests.analysis.records import ending_soon
 from tests.client import Game
 from tests.cluster import Cluster
 from tests.helpers import cardfold, run_bots
@@ -76,6 +77,18 @@ def test_games_simulations_the_feed_and_retention(api, store, cluster, compiled)
     expire_all(store)
     assert follow(api)[0] == store.simulations.ended(now()) == []
     assert set(store.indexes.all_games()) == listed
+
+
+def test_analyses(api, store, compiled):
+    game = api.create(**ending_soon())
+    path = api.post("/v1/analyses", {"game_id": game.id}, key="k" * 16).headers["Location"]
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(api.get, f"{path}?wait=30")
+        runs.play_chunk(store)
+    assert len(waiting.result().ok["moves"]) == 2
+    assert "cardfold_moves_analysed_total 2.0" in api.get("/metrics").content.decode()
+    expire_all(store)
+    assert api.get(path).status == 404
 
 
 def test_health_speaks_for_every_shard(api, cluster):

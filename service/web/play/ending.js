@@ -26,8 +26,9 @@ export function whenSettled(callback, signal) {
   restart();
 }
 
-export function ending(game, scene, isSettled) {
-  return [standIns(game.view, scene), h("div.row.next", { inert: !isSettled }, nextSteps(game))];
+export function ending(game, rules, scene, isSettled) {
+  const next = h("div.row.next", { inert: !isSettled }, nextSteps(game, rules));
+  return [standIns(game.view, scene), next];
 }
 
 function standIns({ id, stand_in_moves }, { name, viewer }) {
@@ -40,7 +41,7 @@ function standIns({ id, stand_in_moves }, { name, viewer }) {
   return h("ul.stand-ins", lines);
 }
 
-function nextSteps({ path, access, view }) {
+function nextSteps({ path, access, view }, { analysable }) {
   async function rematch() {
     const { id, token } = await request(`${path}/rematch`, { ...access, body: {} });
     sitDown(id, { game: view.game, token, owner: ticketFor(view.id).owner });
@@ -50,5 +51,7 @@ function nextSteps({ path, access, view }) {
     view.seat === null
       ? view.next_game && link(gameAddress(view.next_game), "Watch the rematch")
       : primaryButton(view.next_game ? "Join the rematch" : "Rematch", rematch);
-  return [again, link(`#/replay/game/${view.id}`, "Watch the replay")];
+  const replay = `#/replay/game/${view.id}`;
+  const analyse = analysable && link(`${replay}?at=${view.seq}&analysis=new`, "Analyse");
+  return [again, link(replay, "Watch the replay"), analyse];
 }

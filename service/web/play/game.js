@@ -121,7 +121,7 @@ class GameScreen {
   }
 
   #drawEnd(scenes) {
-    const belowScore = ending(this.game, scenes.at(-1), this.#isSettled);
+    const belowScore = ending(this.game, this.rules, scenes.at(-1), this.#isSettled);
     update(this.#table, felt(scenes, { belowScore }));
     if (this.#hasEnded) return;
     this.#hasEnded = true;

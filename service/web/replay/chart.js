@@ -1,4 +1,4 @@
-// Cards or points over time, a line for each seat, with a cursor at the position shown.
+// Cards, points or chances over time, a line for each seat, with a cursor at the position shown.
 
 import { moduleOf } from "../games/index.js";
 import { h, svg, update } from "../lib/dom.js";
@@ -8,11 +8,15 @@ const MOST_POINTS = 500;
 
 /** Unless the cards are `open`, it charts only what every seat could see. */
 export function timeChart(timeline, open, onSeek) {
-  const { first, last, end } = timeline;
-  const { MEASURE, OPEN_MEASURE = MEASURE } = moduleOf(end.game);
+  const { MEASURE, OPEN_MEASURE = MEASURE } = moduleOf(timeline.end.game);
   const { label } = open ? OPEN_MEASURE : MEASURE;
   const samples = timeline.samples.map((s) => ({ seq: s.seq, values: open ? s.open : s.seen }));
   const top = samples.reduce((most, { values }) => Math.max(most, ...values), 1);
+  return lineChart(timeline, { label, samples, top }, onSeek);
+}
+
+/** `samples` are `{seq, values}`, with a value for each seat from 0 to `top`. */
+export function lineChart({ first, last, end }, { label, samples, top, spell = String }, onSeek) {
   const across = (seq) => (100 * (seq - first)) / Math.max(1, last - first);
   const stride = Math.ceil(samples.length / MOST_POINTS);
   const drawn = samples.filter((_, index) => index % stride === 0 || index === samples.length - 1);
@@ -36,12 +40,12 @@ export function timeChart(timeline, open, onSeek) {
 
   function draw(seq) {
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(seq));
-    const { values } = samples.findLast((sample) => sample.seq <= seq);
+    const { values } = samples.findLast((sample) => sample.seq <= seq) ?? {};
     const entry = (name, seat) =>
-      h("li", { "data-seat": seat }, h("bdi", name), " ", h("b", values[seat]));
+      h("li", { "data-seat": seat }, h("bdi", name), " ", h("b", values && spell(values[seat])));
     update(legend, playerNames(end.players).map(entry));
   }
 
-  const axis = h("div.y-axis", { "aria-hidden": true }, h("span", top), h("span", 0));
-  return { draw, element: h("section.panel", h("h2", label), h("div.chart", axis, plot), legend) };
+  const axis = h("div.y-axis", { "aria-hidden": true }, h("span", spell(top)), h("span", 0));
+  return { draw, element: h("div", h("h2", label), h("div.chart", axis, plot), legend) };
 }

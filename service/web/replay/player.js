@@ -12,6 +12,7 @@ import { logList, logPanel, rulesPanel } from "../table/panels.js";
 import { canFold } from "../table/position.js";
 import { sceneOf } from "../table/scene.js";
 import { logLines, tell } from "../table/story.js";
+import { AnalysisPanel } from "./analysis.js";
 import { timeChart } from "./chart.js";
 import { FetchedPositions } from "./fetched-positions.js";
 import { Timeline } from "./timeline.js";
@@ -26,11 +27,12 @@ export const replayScreen = (source) => async (visit) => {
 
 class ReplayScreen {
   #table = h("div");
-  #chart = h("div");
+  #chart = h("section.panel");
   #actions = h("div.row");
   #log = logList();
   #link = h("input");
   #charts = [];
+  #analysis;
   #fetched;
   #settling;
 
@@ -38,14 +40,16 @@ class ReplayScreen {
     const timeline = new Timeline(events);
     Object.assign(this, { timeline, record, query, rules: rules.get(record.game) });
     const at = Number(query.get("at")) || timeline.first;
-    this.transport = new Transport(timeline, at, () => this.#moved(), signal);
+    this.transport = new Transport(timeline, at, () => this.refresh(), signal);
     const seek = (seq) => this.transport.seek(seq);
     if (canFold(record.game))
       this.#charts = [true, false].map((open) => timeChart(timeline, open, seek));
     else this.#fetched = new FetchedPositions(fetchView, () => this.#draw());
     const seats = playerNames(timeline.end.players).map((name, seat) => [seat, `As ${name}`]);
-    const onchange = () => this.#moved();
+    const onchange = () => this.refresh();
     this.eyes = select([["", "All cards open"], ...seats], query.get("seat"), { onchange });
+    if (this.rules.analysable && !this.#fetched && record.moves?.length)
+      this.#analysis = new AnalysisPanel(this, signal);
     this.element = h(
       "div.room.replay",
       h("h1.unseen", `${this.rules.name}: replay`),
@@ -53,6 +57,7 @@ class ReplayScreen {
       h(
         "aside.stack",
         this.#settings(),
+        this.#analysis?.element,
         this.#chart,
         logPanel(this.#log),
         rulesPanel(this.rules, timeline.end, false),
@@ -60,6 +65,14 @@ class ReplayScreen {
     );
     this.#draw();
     signal.addEventListener("abort", () => clearTimeout(this.#settling));
+  }
+
+  /** Look at a moment from a seat, which is then the one to play on with. */
+  jump(seq, seat) {
+    this.eyes.value = seat;
+    this.transport.seek(seq);
+    scrollTo(0, 0);
+    this.#actions.querySelector(".primary").focus({ preventScroll: true });
   }
 
   #warning() {
@@ -84,7 +97,7 @@ class ReplayScreen {
     );
   }
 
-  #moved() {
+  refresh() {
     const sentence = this.#draw();
     const hash = location.hash;
     clearTimeout(this.#settling);
@@ -107,6 +120,7 @@ class ReplayScreen {
     update(this.#actions, this.#playOnButton(scenes.at(-1)), this.#saveButton());
     this.element.classList.toggle("playing", isPlaying);
     this.#drawChart(this.#charts[looking.open ? 0 : 1], at);
+    this.#analysis?.draw(at);
     this.#link.value = this.#address(at, viewer);
     return (slider.ariaValueText = tell(scenes.at(-1)));
   }

@@ -38,7 +38,12 @@ export class Timeline {
     return positions.slice(from - seq - 1);
   }
 
+  /** The number of each move's event. */
+  moveSeqs() {
+    return this.events.filter((event) => isMove(this.end.game, event)).map(({ seq }) => seq);
+  }
+
   movesUntil(seq) {
-    return this.events.slice(0, seq).filter((event) => isMove(this.end.game, event)).length;
+    return this.moveSeqs().filter((made) => made <= seq).length;
   }
 }

@@ -1,0 +1,30 @@
+"""What clients get back about analyses."""
+
+from marshmallow import fields
+
+from cardfold.input.fields import AnyOf, about
+from schemas.base import Reply, many, number, real, text
+from schemas.runs import Run
+
+
+class MoveOption(Reply):
+    move = AnyOf("Move", required=True)
+    chance = real("The seat's chance to win, from what it could see, if all play well from there.")
+
+
+class JudgedMove(Reply):
+    seat = number("The mover.")
+    move = AnyOf("Move", required=True, metadata=about("As in the record, without its seat."))
+    options = many(MoveOption, "Every legal move, best first.")
+    loss = real("The best chance, less that of the move made.")
+    chances = many(fields.Float(), "Each seat's after the move, with open cards. They sum to 1.")
+
+
+class Analysis(Run):
+    game = text("The id of the record's game.")
+    total_moves = number("How many moves the record has.")
+    moves = many(JudgedMove, "Those judged so far, from the first on.")
+
+
+class CreatedAnalysis(Analysis):
+    owner_token = text("Cancels or deletes the analysis. Shown only here.")

@@ -1,0 +1,81 @@
+"""Queueing analyses, and reading their answers."""
+
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, Response
+
+from cardfold.engine import Json, invalid
+from cardfold.engine.replay import Replay
+from cardfold.engine.values import as_json
+from cardfold.games import GAMES
+from cardfold.input.base import instance, read
+from cardfold.input.requests import AnalysisRequest, ReplayRequest, why_not_analysable
+from schemas.analyses import Analysis, CreatedAnalysis
+from schemas.queries import RunQuery
+from schemas.requests import GameReference
+from service.api import guards, runs
+from service.api.call import Call
+from service.api.callers import require_api_key
+from service.api.history import record_of
+from service.api.routing import Route
+
+analyses = Blueprint("analyses", __name__)
+ANALYSIS = "/v1/analyses/<id>"
+
+
+@Route(
+    analyses,
+    "POST",
+    "/v1/analyses",
+    CreatedAnalysis,
+    202,
+    (ReplayRequest, GameReference),
+    needs="key",
+    refusals=(404, 409, 500),
+)
+def create_analysis(call: Call) -> Response:
+    """Queue the analysis of a record, which may be cut short, or of a finished game."""
+    require_api_key(call)
+    body, _ = call.body(_load_either), call.query()
+    settle = _stored_record if "game_id" in body else _legal_record
+    return runs.create(call, call.store.analyses, body, partial(settle, call, body))
+
+
+def _load_either(body: Any) -> Any:
+    if isinstance(body, dict):
+        if body.get("game_id") is not None:
+            return instance(GameReference).load(body)
+        body = {name: value for name, value in body.items() if name != "game_id"}
+    return instance(AnalysisRequest).load(body)
+
+
+def _stored_record(call: Call, body: Json) -> Json:
+    game = call.store.log.load(body["game_id"])
+    if why := why_not_analysable(game.table.game):
+        raise invalid({"game_id": [why]})
+    return read(instance(AnalysisRequest).load, as_json(record_of(call.store, game)))
+
+
+def _legal_record(call: Call, body: Json) -> Json:
+    for _ in guards.paced(call, Replay(GAMES[body["game"]], body).events()):
+        pass  # an illegal move raises
+    return body
+
+
+@Route(analyses, "GET", ANALYSIS, Analysis, query=RunQuery, needs="optional token")
+def get_analysis(call: Call, analysis_id: str) -> Response:
+    """Its status, and the moves that have been judged so far."""
+    return runs.get(call, call.store.analyses, analysis_id)
+
+
+@Route(analyses, "POST", f"{ANALYSIS}/cancel", Analysis, needs="token")
+def cancel_analysis(call: Call, analysis_id: str) -> Response:
+    """Stop it, and keep the moves judged so far. Only its owner may. Safe to repeat."""
+    return runs.cancel(call, call.store.analyses, analysis_id)
+
+
+@Route(analyses, "DELETE", ANALYSIS, status=204, needs="token")
+def delete_analysis(call: Call, analysis_id: str) -> Response:
+    """Stop it, and remove it whole. Only its owner may."""
+    return runs.delete(call, call.store.analyses, analysis_id)
