@@ -31,7 +31,7 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in (heading.lower().replace(" ", "-") for heading in headings)
+            assert anchor in (h.lower().replace(" ", "-").replace("`", "") for h in headings)
 
 
 def test_every_setting_route_and_error_is_described():
