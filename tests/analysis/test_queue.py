@@ -210,11 +210,11 @@ def test_a_job_that_nobody_follows_up_still_goes_on(api, store, monkeypatch):
 @pytest.mark.slow
 def test_it_outlives_its_job_and_its_worker(api, store, redis_url, tmp_path, compiled):
     record = record_of(seats=6)
-    created, path = start(api, record)
+    paths = [start(api, record)[1] for _ in range(6)]  # enough to be caught in the middle of one
     store.jobs.queues["simulations"].empty()
     with worker(tmp_path, redis_url, "simulations") as process:
-        until(lambda: store.analyses.load(created["id"]).run.chunks, 60)
+        until(lambda: any(store.analyses.load(i).run.chunks for i in store.analyses.active()), 60)
         process.kill()
         process.start()
-        until(lambda: api.get(f"{path}?wait=5").ok["status"] == "finished", 90)
-    assert api.get(path).ok["moves"] == cardfold.analyse(record)["moves"]
+        until(lambda: not store.analyses.active(), 90)
+    assert [api.get(path).ok["moves"] for path in paths] == [cardfold.analyse(record)["moves"]] * 6
