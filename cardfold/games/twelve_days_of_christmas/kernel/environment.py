@@ -70,7 +70,7 @@ def _is_legal(state: State, cards: int) -> bool:
     """Without a branch, as the CPU could foresee none."""
     hand, lead = state.hands[state.seat], state.trick.lead
     values = distinct(cards)
-    is_held = (cards <= hand & 15 * values) & (values & ~distinct(hand) == 0)
+    is_held: bool = (cards <= hand & 15 * values) & (values & ~distinct(hand) == 0)
     follows = (kind_of(cards) == kind_of(lead)) & (lowest(cards) <= lowest(lead))
     return is_held & (((lead == 0) != (cards == PASS)) | ((lead != 0) & follows))
 
