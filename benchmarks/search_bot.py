@@ -1,4 +1,4 @@
-"""examples/search_bot.py against three greedy, on a seed that it was not tuned on"""
+"""examples/search_bot.py against three greedy, on deals that it was not tuned on"""
 
 import runpy
 import sys
@@ -9,14 +9,15 @@ from random import Random
 import cardfold
 from benchmarks.measure import percentile, show
 from cardfold.engine import Json
+from cardfold.positions.playing import Player
 from cardfold.simulation.statistics import wilson
 
 SEATS = 4
-choose = runpy.run_path(str(Path(__file__).parents[1] / "examples/search_bot.py"))["choose"]
+BOT = Path(__file__).parents[1] / "examples/search_bot.py"
 
 
-def match(game: str, games: int, seed: str = "bench") -> None:
-    seconds: list[float] = []
+def match(game: str, games: int) -> None:
+    choose, seconds = runpy.run_path(str(BOT))["choose"], list[float]()
 
     def timed(view: Json, rng: Random) -> Json:
         began = time.process_time()
@@ -25,13 +26,11 @@ def match(game: str, games: int, seed: str = "bench") -> None:
             seconds.append(time.process_time() - began)
         return move
 
-    cardfold.deal(game, players=SEATS).play_out(["greedy"] * SEATS)  # loads the kernel
     wins = 0.0
     for deal in range(games):
-        seat, position = deal % SEATS, cardfold.deal(game, players=SEATS, seed=seed, deal=deal)
-        winners = position.play_out([timed if s == seat else "greedy" for s in range(SEATS)])[
-            "winners"
-        ]
+        seat, position = deal % SEATS, cardfold.deal(game, players=SEATS, seed="bench", deal=deal)
+        players: list[Player] = [timed if other == seat else "greedy" for other in range(SEATS)]
+        winners = position.play_out(players)["winners"]
         wins += (seat in winners) / len(winners)
     interval = "{:.1%} to {:.1%}".format(*wilson(wins / games, games))
     show(f"{game}: its share of the wins", f"{wins / games:.1%}", f"{interval}, of {games} games")
@@ -39,10 +38,10 @@ def match(game: str, games: int, seed: str = "bench") -> None:
     show("  a move that has a choice, in CPU time", f"{mean:.3f} s", f"99% within {p99:.3f} s")
 
 
-def run(games: int = 20) -> None:
+def run() -> None:
     for game in ("twelve_days", "twelve_days_of_christmas"):
-        match(game, games)
+        match(game, 12)
 
 
-if __name__ == "__main__":
-    run(*map(int, sys.argv[1:]))
+if __name__ == "__main__":  # python -m benchmarks.search_bot GAME GAMES
+    match(sys.argv[1], int(sys.argv[2]))

@@ -9,28 +9,31 @@ from typing import Any
 import cardfold
 
 Json = dict[str, Any]
-PLAYOUTS = 700  # for a move
+EFFORT = {"twelve_days": 600, "twelve_days_of_christmas": 1700}  # a playout costs 1, a world 3
+
+for game in EFFORT:  # load the kernels now, when no clock is running
+    cardfold.deal(game, players=3).play_out(["greedy"] * 3)
 
 
 def choose(view: Json, rng: Random) -> Json:
     seat, bots = view["seat"], ["greedy"] * len(view["players"])
     moves: list[Json] = view["legal_moves"]
-    points = dict.fromkeys(range(len(moves)), 0)
+    # Where chance blurs the playouts, it is better to be rid of high cards.
+    points = {n: 20 * (min(move.get("cards", [3])) - 3) for n, move in enumerate(moves)}
     stages = (len(moves) - 1).bit_length()
     for _ in range(stages):  # each drops the worse half of the moves
-        for _ in range(1 + PLAYOUTS // (stages * len(points))):
+        for _ in range(1 + EFFORT[view["game"]] // (stages * (len(points) + 3))):
             world = cardfold.imagine(view, rng)  # the same for all moves, so that luck cancels
             for n in points:
                 points[n] += worth(world.play(seat, moves[n]).play_out(bots), seat)
         ranked = sorted(points, key=lambda n: -points[n])
         points = {n: points[n] for n in ranked[: (len(ranked) + 1) // 2]}
-    return moves[next(iter(points))]
+    return moves[min(points)]
 
 
 def worth(result: Json, seat: int) -> int:
     """How near it came tells moves apart sooner than wins alone do."""
-    bonus = 12 * (seat in result["winners"])
-    if "scores" not in result:
-        return bonus - int(min(result["cards_left"][seat], 6))
-    rivals = result["scores"][:seat] + result["scores"][seat + 1 :]
-    return bonus + int(result["scores"][seat] - max(rivals))
+    if "scores" in result:
+        rivals = result["scores"][:seat] + result["scores"][seat + 1 :]
+        return int(result["scores"][seat] - max(rivals) + 12 * (seat in result["winners"]))
+    return 20 if seat in result["winners"] else -int(min(result["cards_left"][seat], 6))
