@@ -10,6 +10,7 @@ NAMES = (
     "environments",
     "simulations",
     "bots",
+    "search_bot",
     "arena",
     "fairness",
     "expert",
