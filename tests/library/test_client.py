@@ -242,6 +242,15 @@ def test_wrong_addresses_are_named(service):
                 Client(proxy.url).rules()
 
 
+def test_a_proxy_in_the_environment_is_used(service, monkeypatch):
+    with Flaky(service.url, prefix=service.url) as proxy:
+        monkeypatch.setenv("http_proxy", f"127.0.0.1:{proxy.server_port}")
+        for exempt in ("", "127.0.0.1"):
+            monkeypatch.setenv("no_proxy", exempt)
+            assert Client(service.url).rules("war")["id"] == "war"
+            assert len(proxy.seen) == 1
+
+
 def play_first(seat):
     return seat.play(first)
 
