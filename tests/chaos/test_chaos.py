@@ -6,6 +6,7 @@ from tests.chaos.storm import run
 pytestmark = pytest.mark.usefixtures("compiled")
 
 
+@pytest.mark.slow
 def test_nothing_is_lost(tmp_path):
     figures, faults = run(tmp_path, kills=5, seed=1)
     assert faults == []
@@ -13,6 +14,7 @@ def test_nothing_is_lost(tmp_path):
     assert all(figures.values()), figures
 
 
+@pytest.mark.slow
 def test_the_check_fails_on_a_store_that_drops_a_write(tmp_path):
     _, (fault,) = run(tmp_path, kills=0, seed=1, drop_a_write=True)
     assert "49 moves acknowledged, 48 stored" in fault

@@ -265,6 +265,7 @@ def test_greedy_beats_random(game, seats, options, least):
     assert share_of_wins(game, "greedy", "random", seats, 3_000, **options) > least
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "games"), [(DAYS, 24), (CHRISTMAS, 60)])
 def test_search_wins_more_than_its_share_against_greedy(game, games):
     assert share_of_wins(game, "search", "greedy", 4, games) > 0.3

@@ -39,6 +39,7 @@ def replicated(stack, folder):
     return primary, replica
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("through_sentinel", [False, True])
 def test_tls_and_a_password(tmp_path, through_sentinel):
     authority, ca, cert = trustme.CA(), tmp_path / "ca.pem", tmp_path / "cert.pem"
@@ -74,6 +75,7 @@ def test_a_move_is_acknowledged_only_once_the_replica_has_it(tmp_path, api_with,
         assert game.view()["seq"] == 3
 
 
+@pytest.mark.slow
 def test_no_acknowledged_move_is_lost_when_the_primary_is_killed(tmp_path):
     with ExitStack() as stack:
         primary, _ = replicated(stack, tmp_path)

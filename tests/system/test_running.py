@@ -58,6 +58,7 @@ def test_a_game_goes_on_after_every_process_is_killed(tmp_path):
         assert "Traceback" not in second.log.read_text().partition("restarting")[0]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux tells a process of its parent's death")
 def test_without_redis_it_runs_on_fakeredis_and_none_outlives_it(tmp_path):
     with serving(tmp_path, "--web-workers", 1, "--simulation-workers", 1, PATH="") as served:
@@ -163,6 +164,7 @@ def uninstalled(tmp_path):
     return tmp_path / "venv" / "bin"
 
 
+@pytest.mark.slow
 def test_the_procfile_needs_only_the_requirements(tmp_path, redis_url, uninstalled):
     with procfile(tmp_path, redis_url, uninstalled) as url:
         api = Api(url)

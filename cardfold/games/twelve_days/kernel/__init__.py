@@ -1,6 +1,7 @@
 """The kernel of 12 Days: between the plain rules and the compiled code."""
 
 import sys
+from functools import reduce
 
 import numpy as np
 
@@ -18,10 +19,13 @@ from cardfold.games.twelve_days.kernel.evaluation import appraise, chances
 from cardfold.games.twelve_days.kernel.expert import expert, policy
 from cardfold.games.twelve_days.kernel.games import (
     EXPERT,
+    GREEDY,
     WHOLE_DECK,
     Match,
     carries_over,
+    play_quickly,
     player_for,
+    simulator_for,
 )
 from cardfold.games.twelve_days.kernel.reading import last_reshuffled
 from cardfold.games.twelve_days.kernel.resuming import play_out
@@ -38,14 +42,19 @@ __all__ = ["appraise", "chances", "choose", "environment", "play", "play_out", "
 def play(deals: Deals) -> Figures:
     setup, bots = deals.setup, deals.lineups(known=EXPERT + 1)
     gifts, majorities = np.empty((2, *bots.shape), np.int32)
-    for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
-        gifts[rows] = matches["state"]["gifts"][:, : setup.seats]
-        majorities[rows] = matches["state"]["majorities"][:, : setup.seats]
+    if bots.max(initial=0) <= GREEDY:
+        sim, styles = simulator_for(setup), styles_for(setup.seats)
+        play_quickly(sim, styles, blank(Match), bots, gifts, majorities)
+    else:
+        for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
+            gifts[rows] = matches["state"]["gifts"][:, : setup.seats]
+            majorities[rows] = matches["state"]["majorities"][:, : setup.seats]
     gift_points, majority_points = SUMS[gifts].astype(np.int32), SUMS[majorities].astype(np.int32)
     score = gift_points + majority_points
+    best = reduce(np.maximum, score.T)  # numpy is slow along a short axis
     return {
         "outcome": np.full(len(bots), list(GAME.outcomes).index("won")),
-        "winners": (score == score.max(axis=1, keepdims=True)) @ (1 << np.arange(setup.seats)),
+        "winners": np.sum([(column == best) << n for n, column in enumerate(score.T)], axis=0),
         "rounds": np.full(len(bots), DAYS),
         "score": score,
         "gift_points": gift_points,

@@ -63,12 +63,33 @@ def carries_over(unwon_gift: str) -> bool:
     return unwon_gift == "carry_over"
 
 
-def player_for(setup: Setup) -> PlayOn:
+def simulator_for(setup: Setup) -> Simulator:
     sim = blank(Simulator)
     sim.dealer = dealer_for(setup, DECK, HAND_SIZE)
     sim.carries_over = carries_over(setup.options.unwon_gift)
     sim.reshuffle_key = key(setup.seed, "reshuffle")
-    return partial(play_on, sim, styles_for(setup.seats), policy())
+    return sim
+
+
+def player_for(setup: Setup) -> PlayOn:
+    return partial(play_on, simulator_for(setup), styles_for(setup.seats), policy())
+
+
+@compiled
+def play_quickly(
+    sim: Simulator, styles: Styles, match: Match, bots: Array, gifts: Array, majorities: Array
+) -> None:
+    """Whole games among `random` and `greedy`, in one match that stays in the nearest cache."""
+    state = match.state
+    for row in range(len(bots)):
+        _set_up(match, sim, sim.dealer.first_deal + row)
+        while state.turn <= TURNS:
+            for seat in range(state.seats):
+                state.laid[seat] = _quick_move(match, styles, bots[row, seat], seat)
+            end_turn(state)
+        award_majorities(state)
+        for seat in range(state.seats):
+            gifts[row, seat], majorities[row, seat] = state.gifts[seat], state.majorities[seat]
 
 
 @compiled
@@ -121,9 +142,10 @@ def _store(key: Array, words: Words) -> None:
 
 @pasted
 def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: Array) -> None:
-    state, needs_memory = match.state, False
+    state, slowest = match.state, 0
     for seat in range(state.seats):
-        needs_memory |= bots[seat] >= EXPERT
+        slowest = max(slowest, bots[seat])
+    needs_memory = slowest >= EXPERT
     while not match.is_over:
         seat = match.seat
         while seat < state.seats and bots[seat] != HUMAN:
@@ -133,6 +155,16 @@ def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: A
         if seat < state.seats:
             break
         close_turn(match, needs_memory)
+
+
+@inner
+def _quick_move(match: Match, styles: Styles, bot: int, seat: int) -> int:
+    state = match.state
+    hand = state.hands[seat]
+    if bot == GREEDY:
+        return greedy(styles, hand, state.turn, state.on_offer)
+    position, _ = below(stir(match.bot_keys[seat], state.turn), how_many(distinct(hand)))
+    return nth_value(hand, position)
 
 
 @inner
@@ -154,12 +186,8 @@ def _move(
     match: Match, sim: Simulator, styles: Styles, policy: Network, bot: int, seat: int
 ) -> int:
     state = match.state
-    hand = state.hands[seat]
-    if bot == GREEDY:
-        return greedy(styles, hand, state.turn, state.on_offer)
-    if bot == RANDOM:
-        position, _ = below(stir(match.bot_keys[seat], state.turn), how_many(distinct(hand)))
-        return nth_value(hand, position)
+    if bot <= GREEDY:
+        return _quick_move(match, styles, bot, seat)
     generator = stir(match.bot_keys[seat], state.turn)
     if bot == SEARCH:
         _look(sim.info, state, seat)

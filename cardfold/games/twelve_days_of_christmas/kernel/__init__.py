@@ -19,10 +19,13 @@ from cardfold.games.twelve_days_of_christmas.kernel.evaluation import appraise, 
 from cardfold.games.twelve_days_of_christmas.kernel.expert import agent, expert
 from cardfold.games.twelve_days_of_christmas.kernel.games import (
     EXPERT,
+    GREEDY,
     WHOLE_DECK,
     Match,
     greedy_move,
+    play_quickly,
     player_for,
+    simulator_for,
 )
 from cardfold.games.twelve_days_of_christmas.kernel.resuming import play_out
 from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
@@ -52,8 +55,11 @@ def _play(deals: Deals) -> tuple[Array, Array]:
     """Each game's number of turns, and the cards that each seat has left."""
     setup, bots = deals.setup, deals.lineups(known=EXPERT + 1)
     turns, cards_left = np.empty(len(bots), np.int32), np.empty(bots.shape, np.int32)
-    for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
-        turns[rows], cards_left[rows] = matches["turns"], -matches["points"][:, : setup.seats]
+    if bots.max(initial=0) <= GREEDY:
+        play_quickly(simulator_for(setup), blank(Match), bots, turns, cards_left)
+    else:
+        for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
+            turns[rows], cards_left[rows] = matches["turns"], -matches["points"][:, : setup.seats]
     return turns, cards_left
 
 

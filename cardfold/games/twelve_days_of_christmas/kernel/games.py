@@ -59,11 +59,32 @@ class Simulator:
     work: Workspace
 
 
-def player_for(setup: Setup) -> PlayOn:
+def simulator_for(setup: Setup) -> Simulator:
     sim = blank(Simulator)
     sim.dealer = dealer_for(setup, DECK, setup.options.hand_size)
     sim.draws = setup.options.draw_after_trick
-    return partial(play_on, sim, agent())
+    return sim
+
+
+def player_for(setup: Setup) -> PlayOn:
+    return partial(play_on, simulator_for(setup), agent())
+
+
+@compiled
+def play_quickly(
+    sim: Simulator, match: Match, bots: Array, turns: Array, cards_left: Array
+) -> None:
+    """Whole games among `random` and `greedy`, in one match that stays in the nearest cache."""
+    state = match.state
+    for row in range(len(bots)):
+        number, turn, won = sim.dealer.first_deal + row, 0, False
+        _set_up(match, sim, number)
+        while not won:
+            turn += 1
+            won = make_move(state, _quick_move(state, sim, bots[row, state.seat], number, turn))
+        turns[row] = turn
+        for seat in range(state.seats):
+            cards_left[row, seat] = size(state.hands[seat])
 
 
 @compiled
@@ -105,11 +126,20 @@ def _set_up(match: Match, sim: Simulator, number: int) -> None:
 
 @pasted
 def _play(match: Match, sim: Simulator, agent: Agent, bots: Array) -> None:
-    state, needs_memory = match.state, False
+    state, slowest = match.state, 0
     for seat in range(state.seats):
-        needs_memory |= bots[seat] >= EXPERT
+        slowest = max(slowest, bots[seat])
     while not match.is_over and bots[state.seat] != HUMAN:
-        take_turn(match, _move(match, sim, agent, bots[state.seat]), needs_memory)
+        take_turn(match, _move(match, sim, agent, bots[state.seat]), slowest >= EXPERT)
+
+
+@inner
+def _quick_move(state: State, sim: Simulator, bot: int, number: int, turn: int) -> int:
+    hand, moves = state.hands[state.seat], sim.scratch.moves
+    if bot == GREEDY:
+        return greedy(hand, state.trick, moves)
+    generator = stir(stir(sim.dealer.bot_keys[state.seat], number), turn)
+    return int(moves[below(generator, list_moves(hand, state.trick.lead, moves, True))[0]])
 
 
 @inner
@@ -126,14 +156,10 @@ def take_turn(match: Match, cards: int, needs_memory: bool) -> None:
 
 @pasted
 def _move(match: Match, sim: Simulator, agent: Agent, bot: int) -> int:
-    state, moves, turn = match.state, sim.scratch.moves, match.turns + 1
-    hand, key = state.hands[state.seat], sim.dealer.bot_keys[state.seat]
-    if bot == GREEDY:
-        return greedy(hand, state.trick, moves)
-    if bot == RANDOM:
-        listed = list_moves(hand, state.trick.lead, moves, True)
-        return int(moves[below(stir(stir(key, match.deal), turn), listed)[0]])
-    generator = stir(stir(key, match.deal), turn)
+    state, turn = match.state, match.turns + 1
+    if bot <= GREEDY:
+        return _quick_move(state, sim, bot, match.deal, turn)
+    generator = stir(stir(sim.dealer.bot_keys[state.seat], match.deal), turn)
     _look(sim.info, state, match.in_play)
     if bot == SEARCH:
         return search(sim.info, sim.scratch, generator)
