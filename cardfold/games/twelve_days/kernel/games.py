@@ -28,7 +28,12 @@ from cardfold.games.twelve_days.kernel.observation import (
 )
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
-from cardfold.games.twelve_days.kernel.styles import Styles, greedy, styles_for
+from cardfold.games.twelve_days.kernel.styles import GREEDY as GREEDY_STYLE
+from cardfold.games.twelve_days.kernel.styles import (
+    Styles,
+    cheapest,
+    styles_for,
+)
 from cardfold.games.twelve_days.rules import HAND_SIZE
 
 RANDOM, GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("random", "greedy", "search", "expert"))
@@ -84,8 +89,9 @@ def play_quickly(
     for row in range(len(bots)):
         _set_up(match, sim, sim.dealer.first_deal + row)
         while state.turn <= TURNS:
+            turn, on_offer = state.turn, state.on_offer  # read once, so that the seats share work
             for seat in range(state.seats):
-                state.laid[seat] = _quick_move(match, styles, bots[row, seat], seat)
+                state.laid[seat] = _quick_move(match, styles, bots[row, seat], seat, turn, on_offer)
             end_turn(state)
         award_majorities(state)
         for seat in range(state.seats):
@@ -158,12 +164,11 @@ def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: A
 
 
 @inner
-def _quick_move(match: Match, styles: Styles, bot: int, seat: int) -> int:
-    state = match.state
-    hand = state.hands[seat]
+def _quick_move(match: Match, styles: Styles, bot: int, seat: int, turn: int, on_offer: int) -> int:
+    hand = match.state.hands[seat]
     if bot == GREEDY:
-        return greedy(styles, hand, state.turn, state.on_offer)
-    position, _ = below(stir(match.bot_keys[seat], state.turn), how_many(distinct(hand)))
+        return cheapest(styles, GREEDY_STYLE, hand, turn, on_offer)
+    position, _ = below(stir(match.bot_keys[seat], turn), how_many(distinct(hand)))
     return nth_value(hand, position)
 
 
@@ -187,7 +192,7 @@ def _move(
 ) -> int:
     state = match.state
     if bot <= GREEDY:
-        return _quick_move(match, styles, bot, seat)
+        return _quick_move(match, styles, bot, seat, state.turn, state.on_offer)
     generator = stir(match.bot_keys[seat], state.turn)
     if bot == SEARCH:
         _look(sim.info, state, seat)
