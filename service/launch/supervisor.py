@@ -7,6 +7,7 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 from service.launch.listener import address, listen
@@ -53,14 +54,17 @@ def serve(host: str, port: int, data_dir: Path, web: int, bots: int, simulations
                 store.keep_running()
             for process in processes:
                 process.keep_running()
-            if not ready and (ready := _workers_at(address(listener)) >= bots + simulations):
+            read_only = any(store.read_only for store in stores)
+            if not ready and (ready := _is_ready(address(listener), bots + simulations, read_only)):
                 print(WELCOME.format(address(listener)), flush=True)
             time.sleep(0.1)
 
 
-def _workers_at(url: str) -> int:
+def _is_ready(url: str, workers: int, read_only: bool) -> bool:
     try:
         with build_opener(ProxyHandler({})).open(f"{url}/health", timeout=1) as health:
-            return sum(json.load(health)["workers"].values())
+            return bool(sum(json.load(health)["workers"].values()) >= workers)
+    except HTTPError:
+        return read_only  # on a full disk it is not healthy, but games can be read
     except OSError:
-        return -1
+        return False
