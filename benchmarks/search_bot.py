@@ -16,7 +16,7 @@ SEATS = 4
 BOT = Path(__file__).parents[1] / "examples/search_bot.py"
 
 
-def match(game: str, games: int) -> None:
+def match(game: str, games: int, first_deal: int = 0) -> None:
     choose, seconds = runpy.run_path(str(BOT))["choose"], list[float]()
 
     def timed(view: Json, rng: Random) -> Json:
@@ -27,7 +27,7 @@ def match(game: str, games: int) -> None:
         return move
 
     wins = 0.0
-    for deal in range(games):
+    for deal in range(first_deal, first_deal + games):
         seat, position = deal % SEATS, cardfold.deal(game, players=SEATS, seed="bench", deal=deal)
         players: list[Player] = [timed if other == seat else "greedy" for other in range(SEATS)]
         winners = position.play_out(players)["winners"]
@@ -43,5 +43,5 @@ def run() -> None:
         match(game, 12)
 
 
-if __name__ == "__main__":  # python -m benchmarks.search_bot GAME GAMES
-    match(sys.argv[1], int(sys.argv[2]))
+if __name__ == "__main__":  # python -m benchmarks.search_bot GAME GAMES [FIRST_DEAL]
+    match(sys.argv[1], *map(int, sys.argv[2:]))
