@@ -2,6 +2,7 @@
 
 from math import inf
 
+from cardfold.compiled import QUICK_BOTS
 from cardfold.games import GAMES
 from cardfold.simulation.chunks import play
 from cardfold.simulation.counting import tally_of
@@ -9,7 +10,6 @@ from cardfold.simulation.tally import Tally
 from service.runs import Chunk, Run
 
 SLOW_GAME = 10_000  # roughly, the cost of one on the plain rules or with a bot that searches
-QUICK_BOTS = ("random", "greedy")
 
 
 def rank(run: Run) -> tuple[float, int]:

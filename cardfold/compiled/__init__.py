@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cardfold.compiled.kernel import Kernel
 
 SEATING = f"{__name__}.seating"  # compiled like a kernel, and used beside each
+QUICK_BOTS = ("random", "greedy")  # any other thinks for longer than Python takes to ask it
 
 
 def is_compiled(module: str) -> bool:

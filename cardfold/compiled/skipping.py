@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import numba
 import numpy as np
 
+from cardfold.compiled import QUICK_BOTS
 from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import lay_out
 from cardfold.compiled.jit import inner
@@ -19,8 +20,7 @@ from cardfold.engine import GameFinished, replace
 from cardfold.engine.table import Table
 from cardfold.engine.values import as_json
 
-QUICK_BOTS = ("random", "greedy")  # any other thinks for longer than Python takes to ask it
-RANDOM, GREEDY, ASKED = range(3)
+RANDOM, GREEDY, ASKED = range(3)  # the first two in the order of QUICK_BOTS
 DEAL = -1  # in place of a move
 GROUP_END = 255
 _GROUP_END = bytes([GROUP_END])

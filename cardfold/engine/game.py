@@ -16,7 +16,6 @@ from cardfold.engine.events import (
     Event,
     GameFinished,
     Move,
-    MoveEvent,
     Result,
     tag_of,
 )
@@ -172,11 +171,6 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
     @cached_property
     def event_types(self) -> dict[str, type[EventT]]:
         return {tag_of(kind): kind for kind in _members(self.parameters[2])}
-
-    @cached_property
-    def recorded_moves(self) -> frozenset[str]:
-        """The types of event that record a move."""
-        return frozenset(t for t, kind in self.event_types.items() if issubclass(kind, MoveEvent))
 
     @cached_property
     def any_event(self) -> Any:

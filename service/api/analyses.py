@@ -6,9 +6,7 @@ from typing import Any
 from flask import Blueprint, Response
 
 from cardfold.engine import Json, invalid
-from cardfold.engine.replay import Replay
 from cardfold.engine.values import as_json
-from cardfold.games import GAMES
 from cardfold.input.base import instance, read
 from cardfold.input.requests import AnalysisRequest, ReplayRequest, why_not_analysable
 from schemas.analyses import Analysis, CreatedAnalysis
@@ -58,8 +56,7 @@ def _stored_record(call: Call, body: Json) -> Json:
 
 
 def _legal_record(call: Call, body: Json) -> Json:
-    for _ in guards.paced(call, Replay(GAMES[body["game"]], body).events()):
-        pass  # an illegal move raises
+    guards.require_legal_moves(call, body)
     return body
 
 

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cardfold.engine import Json
-from cardfold.engine.events import HUMAN, OPEN
+from cardfold.engine.events import HUMAN, OPEN, RANDOM
 from cardfold.engine.replay import Replay
 from cardfold.engine.values import as_json
 from cardfold.games import GAMES
 from cardfold.input.requests import ReplayRequest, is_analysable
 
 SEED = "example"
-BOT = "random"
 
 
 class Opening(NamedTuple):
@@ -31,7 +30,7 @@ class Opening(NamedTuple):
         return {"game": self.game, "players": players, "seed": SEED}
 
     def against_bots(self) -> Json:
-        return self.setup([HUMAN if seat == self.mover else BOT for seat in range(self.seats)])
+        return self.setup([HUMAN if seat == self.mover else RANDOM for seat in range(self.seats)])
 
     def with_friends(self) -> Json:
         return {"game": self.game, "players": [HUMAN] + [OPEN] * (self.seats - 1)}
@@ -83,14 +82,14 @@ EXAMPLES: dict[str, Callable[[], Json]] = {
     "make_move": lambda: _for_each_game(
         lambda opening: opening.move, f"{SAME_NAME} The reply's `legal_moves` has the next."
     ),
-    "set_autoplay": lambda: _for_each_game(lambda _: {"bot": BOT}, SAME_NAME),
+    "set_autoplay": lambda: _for_each_game(lambda _: {"bot": RANDOM}, SAME_NAME),
     "join_game": lambda: _for_friends({"name": "Guest"}, SAME_NAME),
-    "start_game": lambda: _for_friends({"bot": BOT}, f"{SAME_NAME} Takes its `owner_token`."),
+    "start_game": lambda: _for_friends({"bot": RANDOM}, f"{SAME_NAME} Takes its `owner_token`."),
     "replay_from_seed": lambda: _for_each_game(
         Opening.record, "A game with choices goes as far as `moves`, and any other to its end."
     ),
     "create_simulation": lambda: _for_each_game(
-        lambda opening: opening.setup([BOT] * opening.seats) | {"games": 1000},
+        lambda opening: opening.setup([RANDOM] * opening.seats) | {"games": 1000},
         "Read the answer with the reply's `id`.",
     ),
     "create_analysis": lambda: {

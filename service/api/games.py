@@ -10,7 +10,6 @@ from cardfold.engine import Json
 from cardfold.engine.draft import game_created
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import HUMAN, GameCreated, Seat
-from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf
 from cardfold.input.moves import load_move
@@ -76,8 +75,7 @@ def _first_event(call: Call, body: Json, idempotency: Idempotency) -> GameCreate
     game = GAMES[body["game"]]
     facts = secret_seed(body["layout"]) if body["seed"] is None else {}
     if body["moves"]:  # try them now, as a game with open seats makes them only when it starts
-        for _ in guards.paced(call, Replay(game, body | facts).events()):
-            pass
+        guards.require_legal_moves(call, body | facts)
     seats = [
         Seat(player["kind"], player["name"], token and hash_token(token))
         for player, token in zip(body["players"], _tokens(body, idempotency), strict=True)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
+from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
 from cardfold.input.pause import let_others_run
 from service.api.call import Call
@@ -82,6 +83,11 @@ def admit(call: Call) -> None:
     if call.store.vitals.nearly_full():
         detail = "The store is nearly full, so nothing new can start. Games under way go on."
         raise Problem("storage_full", detail, retry_after=60)
+
+
+def require_legal_moves(call: Call, record: Json) -> None:
+    for _ in paced(call, Replay(GAMES[record["game"]], record).events()):
+        pass  # an illegal move raises
 
 
 def paced(call: Call, events: Iterable[T]) -> Iterator[T]:

@@ -62,9 +62,8 @@ def _open(call: Call, game_id: str) -> Iterator[bytes]:
         after = read(ResumeHeaders().load, {source: last_seen})[source]
     require_event(source, after, game.table.seq)
     if after < game.table.seq:
-        game.log.read(
-            game.table.game, game_id, after
-        )  # damage is told now, while there can still be a status
+        # Damage is told now, while there can still be a status.
+        game.log.read(game.table.game, game_id, after)
     elif game.table.finished:
         return iter([b"retry: 86400000\n\n"])  # or an EventSource would ask again each second
     heartbeat = call.settings.heartbeat_seconds
