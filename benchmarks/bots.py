@@ -44,9 +44,7 @@ def games_per_second(game: str, bot: str) -> float:
 def searches(game: str) -> int:
     """The moves of five games among four of them, by the way of a live game."""
     bodies = (simulation(game, ["search"] * 4) | {"deal": deal} for deal in range(5))
-    return sum(
-        len(list(moves_in(Replay(GAMES[game], body, next_bot_move).events()))) for body in bodies
-    )
+    return sum(len(moves_in(Replay(GAMES[game], body, next_bot_move).events())) for body in bodies)
 
 
 def run() -> None:

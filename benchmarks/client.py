@@ -75,7 +75,7 @@ def twelve_days(service: Service, deal: int) -> list[bytes]:
     """Create a game for four humans, and give the requests that play it to its end."""
     body = {"game": "twelve_days", "players": ["random"] * 4, "seed": "bench", "deal": deal}
     replay = Replay(GAMES["twelve_days"], read(ReplayRequest().load, body), next_bot_move)
-    moves = list(moves_in(replay.events()))
+    moves = moves_in(replay.events())
     game = service.call("/v1/games", body | {"players": 4})
     path = f"/v1/games/{game['id']}/moves"
     return [request(path, move, game["tokens"][move.pop("seat")]) for move in moves]

@@ -17,8 +17,8 @@ from cardfold.arena.ratings import ELO, Ratings
 from cardfold.arena.schedule import schedule, scheduled
 from cardfold.arena.sequential import Array, SequentialTest
 from cardfold.engine import Json
+from cardfold.engine.limits import WHOLE_WIN
 from cardfold.simulation.chunks import on_kernel
-from cardfold.simulation.tally import WHOLE_WIN
 from cardfold.user_code import import_source
 
 mybot = import_source(str(Path(__file__).parents[1] / "examples" / "mybot.py"))

@@ -9,7 +9,7 @@ from typing import Any
 import cardfold
 
 Json = dict[str, Any]
-EFFORT = {"twelve_days": 850, "twelve_days_of_christmas": 1700}  # a playout costs 1, a world 3
+EFFORT = {"twelve_days": 900, "twelve_days_of_christmas": 2600}  # a playout costs 1, a world 3
 
 for game in EFFORT:  # load the kernels now, when no clock is running
     cardfold.deal(game, players=3).play_out(["greedy"] * 3)
@@ -18,8 +18,7 @@ for game in EFFORT:  # load the kernels now, when no clock is running
 def choose(view: Json, rng: Random) -> Json:
     seat, bots = view["seat"], ["greedy"] * len(view["players"])
     moves: list[Json] = view["legal_moves"]
-    # Where chance blurs the playouts, it is better to be rid of high cards.
-    points = {n: 20 * (min(move.get("cards", [3])) - 3) for n, move in enumerate(moves)}
+    points = dict.fromkeys(range(len(moves)), 0)
     stages = (len(moves) - 1).bit_length()
     for _ in range(stages):  # each drops the worse half of the moves
         for _ in range(1 + EFFORT[view["game"]] // (stages * (len(points) + 3))):

@@ -10,9 +10,9 @@ from cardfold.arena.guest import Policy
 from cardfold.arena.referee import Plan
 from cardfold.arena.sequential import Array, SequentialTest, normal_margin
 from cardfold.engine import Json
+from cardfold.engine.limits import WHOLE_WIN
 from cardfold.simulation import chunks
 from cardfold.simulation.chunks import Lineups, Played
-from cardfold.simulation.tally import WHOLE_WIN
 
 POINTS = "score"  # the figure
 FEWEST_FOR_POINTS = 100  # deals, before their spread is known well enough for an interval

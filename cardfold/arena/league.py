@@ -16,9 +16,9 @@ from cardfold.bots import bot_move
 from cardfold.engine import Json
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.events import HUMAN, Seat
+from cardfold.engine.limits import WHOLE_WIN
 from cardfold.games import GAMES
 from cardfold.simulation.chunks import Played, warm_up
-from cardfold.simulation.tally import WHOLE_WIN
 
 SAMPLED_MOVES = 24
 

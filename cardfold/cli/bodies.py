@@ -20,14 +20,14 @@ from cardfold.input.players import KINDS
 PLAYER = re.compile(r"""\s*exec:(?:"[^"]*"|'[^']*'|[^,])*|[^,]+""")
 
 
-def game_named(typed: str) -> Game | None:
+def find_game(typed: str) -> Game | None:
     """By its id or its name, or from its file."""
     own_games.load_listed()
     return own_games.load(typed) if own_games.is_file(typed) else games.find(typed)
 
 
 def game_of(typed: str) -> Game:
-    if game := game_named(typed):
+    if game := find_game(typed):
         return game
     raise invalid({"game": [f"Unknown: {quote(typed)}. {suggest(typed, games.GAMES)}"]})
 

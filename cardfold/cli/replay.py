@@ -42,7 +42,7 @@ def replay(
       cardfold replay twelve_days --players search,greedy,greedy --seed 42 --deal 7
     """
     from cardfold.arena.guest import as_seated, autopilot
-    from cardfold.cli.bodies import game_named, request_from
+    from cardfold.cli.bodies import find_game, request_from
     from cardfold.cli.records import read_record
     from cardfold.engine.replay import Replay
     from cardfold.engine.transcript import transcript
@@ -51,7 +51,7 @@ def replay(
     from cardfold.input.requests import ReplayRequest
     from cardfold.simulation.summary import seating
 
-    named = game_named(source)
+    named = find_game(source)
     if not named and source != "-" and not Path(source).exists():
         raise Unusable(f"{quote(source)} is neither a file nor a game. {suggest(source, GAMES)}")
     file = None if named else read_record(source, deal)

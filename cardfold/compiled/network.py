@@ -12,6 +12,7 @@ from typing import Annotated
 
 import numpy as np
 
+from cardfold.compiled import lanes
 from cardfold.compiled.chance import Array, Words, below
 from cardfold.compiled.halving import MAX_MOVES
 from cardfold.compiled.jit import compiled, inner
@@ -21,6 +22,7 @@ FEATURES = 128  # at most, of the context and of an item
 WIDTH = 64
 BITS = 8  # after the binary point, in weights, activations and scores
 ONE = 1 << BITS
+CERTAIN = 1 << 16
 ON = 8  # a feature that stands for 1.0
 
 Features = Annotated[Array, np.int8, FEATURES]
@@ -118,13 +120,15 @@ def _score(network: Network, work: Workspace, first: Array) -> int:
 @inner
 def _add(layer: Layer, inputs: Array, scale: int, sums: Array) -> None:
     """Most inputs are zero, and cost nothing."""
-    for unit in range(WIDTH):
-        sums[unit] += layer.bias[unit] * ONE
-    for row in range(len(inputs)):
-        signal = np.int32(inputs[row] * scale)
-        if signal != 0:
-            for unit in range(WIDTH):
-                sums[unit] += np.int32(signal * layer.weights[row, unit])
+    total = lanes.load(sums, 0, WIDTH) + lanes.widen(lanes.load(layer.bias, 0, WIDTH)) * ONE
+    for first in range(0, len(inputs), WIDTH):
+        rows = lanes.load(inputs, first, WIDTH) != 0
+        while rows:
+            row = lanes.lowest_bit(rows)
+            rows ^= 1 << row
+            weights = lanes.widen(lanes.load(layer.weights, (first + row) * WIDTH, WIDTH))
+            total = total + weights * (inputs[first + row] * scale)
+    lanes.store(sums, 0, total)
 
 
 @inner
@@ -157,7 +161,7 @@ def softmax(work: Workspace, sharpness: int) -> int:
     for item in range(work.inputs.count):
         top = max(top, work.scores[item])
     for item in range(work.inputs.count):
-        work.scores[item] = _decay((top - work.scores[item]) * sharpness // 100)
+        work.scores[item] = decay((top - work.scores[item]) * sharpness // 100)
         total += work.scores[item]
     return total
 
@@ -174,8 +178,8 @@ def chances_of(network: Network, work: Workspace) -> list[float]:
 
 
 @inner
-def _decay(gap: int) -> int:
-    """About 65,536 × exp(−gap / ONE): that is (1 − x / 256) squared eight times over."""
+def decay(gap: int) -> int:
+    """About CERTAIN × exp(−gap / ONE): that is (1 − x / 256) squared eight times over."""
     power = max(0, (ONE << 8) - gap) << 16 - BITS
     for _ in range(8):
         power = power * power >> 24

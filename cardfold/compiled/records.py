@@ -32,6 +32,11 @@ def blanks(kind: type, count: int) -> Array:
     return np.zeros(count, _dtype(cast(Any, kind)))
 
 
+def boxed(record: Any) -> Array:
+    """The array of one behind a `blank`. Numba takes longer to accept a record than to play."""
+    return cast(Array, record.base.base)
+
+
 @cache
 def _dtype(kind: Any) -> np.dtype[Any]:
     if kind is int:

@@ -15,12 +15,12 @@ from cardfold.compiled import QUICK_BOTS
 from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import lay_out
 from cardfold.compiled.jit import inner
-from cardfold.compiled.records import MAX_SEATS
+from cardfold.compiled.observing import HUMAN
+from cardfold.compiled.records import MAX_SEATS, boxed
 from cardfold.engine import GameFinished, replace
 from cardfold.engine.table import Table
 from cardfold.engine.values import as_json
 
-RANDOM, GREEDY, ASKED = range(3)  # the first two in the order of QUICK_BOTS
 DEAL = -1  # in place of a move
 GROUP_END = 255
 _GROUP_END = bytes([GROUP_END])
@@ -55,19 +55,19 @@ def write_pile(tape: Tape, cards: Array) -> None:
 class Skipping(ABC):
     """Like a draft, but without events, and its table is never one at which a quick bot is next.
 
-    `play_on(sittings, bots, deal, move)` returns the length of the tape. It gets its one record,
-    which has the `tape`, in an array: a bare record takes longer to pass than a turn to play.
+    `play_on(sittings, bots, deal, move)` returns the length of the tape. Its one record has
+    the `tape`. Among the bots, a seat whose moves Python makes is a human's.
     """
 
     def __init__(self, play_on: Any, sitting: Any) -> None:
-        sittings, self._bots = np.array([sitting]), np.zeros(MAX_SEATS, np.uint8)
+        sittings, self._bots = boxed(sitting), np.zeros(MAX_SEATS, np.uint8)
         self._tape = sittings["tape"]["numbers"][0].data
         typed = play_on.compile(tuple(map(numba.typeof, (sittings, self._bots, 0, 0))))
-        self._play_on = partial(typed, sittings, self._bots)  # and so does finding the types
+        self._play_on = partial(typed, sittings, self._bots)  # finding types would take longer
 
     def deal(self, table: Table) -> None:
         """From the table after its first event."""
-        bots = [QUICK_BOTS.index(s.kind) if s.kind in QUICK_BOTS else ASKED for s in table.seats]
+        bots = [QUICK_BOTS.index(s.kind) if s.kind in QUICK_BOTS else HUMAN for s in table.seats]
         self._bots[: len(bots)] = bots
         self.table = replace(table, status="playing")
         self._advance(DEAL)

@@ -1,9 +1,12 @@
 """Versions and limits that hold wherever a game is played."""
 
+from math import lcm
+
 FORMAT = 1  # of records, and of all that is stored unless it needs more
 NEWEST_FORMAT = 2  # of a game that the first release would misread
 
 SEATS = 6
+WHOLE_WIN = lcm(*range(1, SEATS + 1))  # splits evenly among any number of winners
 SEED_LENGTH = 256
 NAME_LENGTH = 64
 MOVES = 1_000  # in a request

@@ -95,7 +95,7 @@ def first_difference(game: Game, log: Sequence[Event]) -> str | None:
         return None  # still waiting for players
     created = fold_log(game, log[:1]).created
     seats = [{"kind": HUMAN, "name": None}] * len(created.players)
-    replay = Replay(game, asdict(created) | {"players": seats, "moves": list(moves_in(log))})
+    replay = Replay(game, asdict(created) | {"players": seats, "moves": moves_in(log)})
     played = (event for event in replay.events() if not isinstance(event, SEATING_EVENTS))
     try:
         for numbered, expected in zip_longest(stored, played):

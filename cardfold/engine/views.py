@@ -1,6 +1,6 @@
 """What each caller is shown. Everything here lists what is shown; the rest stays secret."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -146,8 +146,9 @@ def _fields_seen(kind: type[Event], is_mover: bool) -> tuple[str, ...]:
     )
 
 
-def moves_in(events: Iterable[Event]) -> Iterator[Json]:
-    return ({"seat": e.seat} | as_json(e.move()) for e in events if isinstance(e, MoveEvent))
+def moves_in(events: Iterable[Event]) -> list[Json]:
+    made = as_json([(event.seat, event.move()) for event in events if isinstance(event, MoveEvent)])
+    return [{"seat": seat, **move} for seat, move in made]
 
 
 def show_record(table: Table, events: Iterable[Event]) -> Json:
@@ -156,6 +157,6 @@ def show_record(table: Table, events: Iterable[Event]) -> Json:
         "format": FORMAT,
         "rules": table.created.rules,
         **{name: facts[name] for name in ("game", "players", "seed", "deal", "options", "layout")},
-        "moves": list(moves_in(events)) if table.game.choices else None,
+        "moves": moves_in(events) if table.game.choices else None,
         "result": table.result,
     }

@@ -1,11 +1,13 @@
 """For `imagine`, in the games with hands and a stock: the cards that a view does not show."""
 
+import struct
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from hashlib import shake_128
 from typing import Any
 
-from cardfold.engine import Game, Setup, replace
+from cardfold.engine import Game, Generator, Setup, replace
 from cardfold.games.cards import Cards
 from cardfold.games.stock import Dealt
 
@@ -22,10 +24,13 @@ def _deal(game: Game, setup: Setup) -> Any:
     return game.deal(setup)
 
 
-def deck_with(seen: Pile, dealt: Dealt, usual: Cards) -> Pile:
-    """The deck that was dealt, unless a layout has taken other cards from the usual one."""
+@lru_cache(maxsize=64)
+def unseen_cards(seen: Cards, dealt: Dealt, usual: Cards, also_in_deck: Cards = ()) -> Cards:
+    """The rest of the deck, in order. It is kept, as a search imagines one view many times."""
     deck = Counter(sum(dealt.hands, dealt.stock))
-    return deck if seen <= deck else deck | Counter(usual)
+    if not Counter(seen) | Counter(also_in_deck) <= deck:  # a layout has taken other cards
+        deck |= Counter(usual)
+    return tuple(in_order(less(deck, seen)))
 
 
 def less(pile: Pile, cards: Iterable[int]) -> Pile:
@@ -37,6 +42,13 @@ def less(pile: Pile, cards: Iterable[int]) -> Pile:
 
 def in_order(pile: Pile) -> list[int]:
     return sorted(pile.elements())
+
+
+def mixed(cards: Sequence[int], chance: Generator) -> list[int]:
+    """Several times as fast as the rules' shuffle, which takes a word for each card."""
+    noise = shake_128(chance.word().to_bytes(8)).digest(8 * len(cards))
+    lots = struct.unpack(f"<{len(cards)}Q", noise)
+    return [cards[place] for place in sorted(range(len(cards)), key=lots.__getitem__)]
 
 
 def take(cards: list[int], count: int) -> list[int]:

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from cardfold.engine.errors import InvalidInput
+from cardfold.engine.values import as_json
 
 
 def as_text(value: object) -> str:
@@ -16,6 +18,9 @@ def as_text(value: object) -> str:
 
 def as_sent(value: object) -> Any:
     """In dicts and lists of its own."""
+    with suppress(TypeError, ValueError, RuntimeError, OverflowError):
+        if (copy := as_json(value)) == value:  # what is JSON already takes a fifth of the time
+            return copy
     return json.loads(as_text(value))
 
 

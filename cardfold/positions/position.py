@@ -77,7 +77,7 @@ class Position:
         """What `replay` needs to come back here. Before the end, it is a record cut short."""
         record = show_record(self._table, log := self._log())
         if not self.finished:  # or a game without choices would play on
-            record["moves"] = list(moves_in(log))
+            record["moves"] = moves_in(log)
         copy: Json = as_json(record)
         return copy
 

@@ -11,10 +11,10 @@ from cardfold import compiled
 from cardfold.bots import next_bot_move
 from cardfold.compiled.kernel import Deals, Figures, mask
 from cardfold.engine import Game, Json
+from cardfold.engine.limits import WHOLE_WIN
 from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
 from cardfold.simulation.summary import seating
-from cardfold.simulation.tally import WHOLE_WIN
 
 Lineups = NDArray[Any]  # for each game and seat, which of the players sits there
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardfold.engine.limits import WHOLE_WIN
 from cardfold.simulation.chunks import Played
-from cardfold.simulation.tally import WHOLE_WIN, Example, Spread, Tally, bin_of
+from cardfold.simulation.tally import Example, Spread, Tally, bin_of
 
 Array = NDArray[Any]
 COUNTABLE = 2**21  # below this, counting into bins is quicker than sorting

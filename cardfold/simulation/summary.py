@@ -1,10 +1,10 @@
 """A simulation as its user reads it."""
 
 from cardfold.engine import Generator, Json
-from cardfold.engine.limits import ROUNDS_OVER_HTTP
+from cardfold.engine.limits import ROUNDS_OVER_HTTP, WHOLE_WIN
 from cardfold.games import BUILT_IN, GAMES, stored
 from cardfold.simulation.statistics import describe, wilson
-from cardfold.simulation.tally import WHOLE_WIN, Example, Tally
+from cardfold.simulation.tally import Example, Tally
 
 
 def seating(request: Json, deal: int) -> list[int]:

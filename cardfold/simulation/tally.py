@@ -1,14 +1,10 @@
 """What is kept of the games played: integers of bounded number, which add up in any order."""
 
-from math import lcm
 from typing import Self
 
 from msgspec import Struct
 
-from cardfold.engine import limits
-
 EXACT = 4_096
-WHOLE_WIN = lcm(*range(1, limits.SEATS + 1))  # splits evenly among any number of winners
 
 
 def bin_width(value: int) -> int:

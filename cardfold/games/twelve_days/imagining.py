@@ -11,14 +11,25 @@ from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.events import Dealt
 from cardfold.games.twelve_days.schema import Secrets, View
 from cardfold.games.twelve_days.state import State
-from cardfold.games.unseen import Pile, deck_with, in_order, less, require, take
+from cardfold.games.unseen import in_order, less, mixed, require, take, unseen_cards
 
 
 def imagine(view: Json, dealt: Dealt, chance: Generator) -> State:
     """`dealt` is any deal of the game, which tells its deck and its length."""
     shown = msgspec.convert(view["state"], View)
-    state = State(
-        days=dealt.days,
+    state = open_part(shown, dealt.days)
+    if "hands" in view["state"]:
+        state = _with_open_cards(state, msgspec.convert(view["state"], Secrets))
+    else:
+        state = _with_any_cards(state, view, shown, dealt, chance)
+    _check(state, dealt, view["turn"])
+    return state
+
+
+def open_part(shown: View, days: int) -> State:
+    """What all seats see."""
+    return State(
+        days=days,
         day=shown["day"],
         phase=shown["phase"],
         discards=shown["discards"],
@@ -27,12 +38,6 @@ def imagine(view: Json, dealt: Dealt, chance: Generator) -> State:
         auctions=tuple(shown["auctions"]),
         reshuffles=shown["reshuffles"],
     )
-    if "hands" in view["state"]:
-        state = _with_open_cards(state, msgspec.convert(view["state"], Secrets))
-    else:
-        state = _with_any_cards(state, view, shown, dealt, chance)
-    _check(state, dealt, view["turn"])
-    return state
 
 
 def last_reshuffled(stock_size: int, discards: Sequence[int], bids: Sequence[Cards]) -> Cards:
@@ -62,9 +67,9 @@ def _with_any_cards(
     known = _known_holdings(shown, seat)
     gaps = [shown["hand_sizes"][s] + has_laid[s] - len(known[s]) for s in seats]
     bids = [auction.bids for auction in state.auctions]
-    reshuffled = Counter(last_reshuffled(shown["stock_size"], state.discards, bids))
-    placed = Counter(sum(known, state.discards))
-    unseen = less(deck_with(placed | reshuffled, dealt, DECK), placed.elements())
+    reshuffled = last_reshuffled(shown["stock_size"], state.discards, bids)
+    placed = sum(known, state.discards)
+    unseen = unseen_cards(placed, dealt, DECK, reshuffled)
     stock, rest = _part(unseen, reshuffled, placed, shown["stock_size"], sum(gaps), chance)
 
     held = tuple(tuple(sorted((*known[s], *take(rest, gaps[s])))) for s in seats)
@@ -94,20 +99,20 @@ def _known_holdings(shown: View, seat: int | None) -> list[Cards]:
 
 
 def _part(
-    unseen: Pile, reshuffled: Pile, placed: Pile, stock_size: int, gaps: int, chance: Generator
+    unseen: Cards, reshuffled: Cards, placed: Cards, stock_size: int, gaps: int, chance: Generator
 ) -> tuple[Cards, list[int]]:
     """The stock, and the cards for the gaps in the hands."""
     if not reshuffled:
-        cards = chance.shuffled(in_order(unseen))
+        cards = mixed(unseen, chance)
         return tuple(take(cards, stock_size)), cards
     # The stock has only reshuffled cards, and none of those can have been left out by a layout.
-    in_play = reshuffled - placed
-    stock = chance.shuffled(in_order(in_play))[gaps:]
-    others = chance.shuffled(in_order(less(unseen & reshuffled, stock)))
+    in_play = Counter(reshuffled) - Counter(placed)
+    stock = mixed(in_order(in_play), chance)[gaps:]
+    others = mixed(in_order(less(Counter(unseen) & Counter(reshuffled), stock)), chance)
     stock += take(others, stock_size - len(stock))
     drawn = in_order(in_play - Counter(stock))
-    others = chance.shuffled(in_order(less(unseen, stock + drawn)))
-    return tuple(chance.shuffled(stock)), chance.shuffled(drawn + take(others, gaps - len(drawn)))
+    others = mixed(in_order(less(Counter(unseen), stock + drawn)), chance)
+    return tuple(mixed(stock, chance)), mixed(drawn + take(others, gaps - len(drawn)), chance)
 
 
 def _exchanges(shown: View, seat: int | None, held: Hands, chance: Generator) -> Hands:
@@ -141,8 +146,8 @@ def _check(state: State, dealt: Dealt, turn: int) -> None:
     gifts = sum(state.gifts, state.on_offer)
     require(sorted(gifts) == sorted({*gifts} & {*range(1, state.day + 1)}), "its gifts are wrong")
     laid = tuple(card for card in state.laid if card is not None)
-    cards = Counter(sum(state.hands, state.stock + state.discards + laid))
-    less(deck := deck_with(cards, dealt, DECK), cards.elements())
+    cards = tuple(sorted(sum(state.hands, state.stock + state.discards + laid)))
+    deck = cards + unseen_cards(cards, dealt, DECK)
     require({*sum(state.exchanges + bids, ())} <= {*deck}, "its past has cards of no deck")
     require(len(state.stock + state.discards) >= seats, "its stock is too small")
     holding = (hand or card is not None for hand, card in zip(state.hands, state.laid, strict=True))

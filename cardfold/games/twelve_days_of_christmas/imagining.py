@@ -1,7 +1,5 @@
 """A state of 12 Days of Christmas that fits a view. A layout may have left unseen cards out."""
 
-from collections import Counter
-
 import msgspec
 
 from cardfold.engine import Generator, Json
@@ -9,7 +7,7 @@ from cardfold.games.stock import Dealt, OpenHoldings
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.schema import View
 from cardfold.games.twelve_days_of_christmas.state import State
-from cardfold.games.unseen import deck_with, in_order, less, require, take
+from cardfold.games.unseen import mixed, require, take, unseen_cards
 
 
 def imagine(view: Json, dealt: Dealt, chance: Generator) -> State:
@@ -25,8 +23,8 @@ def imagine(view: Json, dealt: Dealt, chance: Generator) -> State:
     if "hands" in view["state"]:
         cards = msgspec.convert(view["state"], OpenHoldings)
         known, stock = dict(enumerate(cards["hands"])), cards["stock"]
-    seen = Counter(sum((*known.values(), *(turn.cards for turn in turns)), stock or ()))
-    unseen = chance.shuffled(in_order(less(deck_with(seen, dealt, DECK), seen.elements())))
+    seen = sum((*known.values(), *(turn.cards for turn in turns)), stock or ())
+    unseen = mixed(unseen_cards(seen, dealt, DECK), chance)
     return State(
         hands=tuple(
             known[seat] if seat in known else tuple(sorted(take(unseen, size)))

@@ -14,6 +14,7 @@ from cardfold.compiled.records import blank
 from cardfold.compiled.warming import warm_up_learned
 from cardfold.engine import Generator, Json, Setup
 from cardfold.games.twelve_days import GAME
+from cardfold.games.twelve_days.imagining import last_reshuffled
 from cardfold.games.twelve_days.kernel import environment
 from cardfold.games.twelve_days.kernel.evaluation import appraise, chances
 from cardfold.games.twelve_days.kernel.expert import expert, policy
@@ -27,7 +28,6 @@ from cardfold.games.twelve_days.kernel.games import (
     player_for,
     simulator_for,
 )
-from cardfold.games.twelve_days.kernel.reading import last_reshuffled
 from cardfold.games.twelve_days.kernel.resuming import play_out
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days.kernel.skipping import Days
@@ -43,8 +43,7 @@ def play(deals: Deals) -> Figures:
     setup, bots = deals.setup, deals.lineups(known=EXPERT + 1)
     gifts, majorities = np.empty((2, *bots.shape), np.int32)
     if bots.max(initial=0) <= GREEDY:
-        sim, styles = simulator_for(setup), styles_for(setup.seats)
-        play_quickly(sim, styles, blank(Match), bots, gifts, majorities)
+        play_quickly(simulator_for(setup), blank(Match), bots, gifts, majorities)
     else:
         for rows, matches in finished(player_for(setup), Match, bots, setup.deal):
             gifts[rows] = matches["state"]["gifts"][:, : setup.seats]
@@ -97,7 +96,9 @@ def _info_set(view: Json) -> InfoSet:
     info.on_offer, info.discards = mask(state["on_offer"]), pack(state["discards"])
     read(info.known, view, WHOLE_DECK - info.discards)
     if state["reshuffles"]:
-        info.known.stock_within = last_reshuffled(state)
+        bids = [tuple(auction["bids"]) for auction in state["auctions"]]
+        latest = last_reshuffled(state["stock_size"], state["discards"], bids)
+        info.known.stock_within = pack(latest)
     for seat, gifts in enumerate(state["gifts"]):
         info.gifts[seat] = mask(gifts)
         # A card laid in this turn counts as held, so that the order of moves changes nothing.

@@ -10,18 +10,19 @@ from cardfold.compiled.guessing import words_of
 from cardfold.compiled.jit import compiled, inner
 from cardfold.compiled.network import Network, Workspace, chances_of, evaluate, scores_of, softmax
 from cardfold.compiled.records import PerSeat, blank, copy
-from cardfold.engine import Generator, Json
+from cardfold.engine import Generator, Json, replace
+from cardfold.engine.limits import WHOLE_WIN
 from cardfold.engine.table import Table
 from cardfold.games.twelve_days.kernel import environment
 from cardfold.games.twelve_days.kernel.expert import SHARPNESS, WEIGHTS, policy
 from cardfold.games.twelve_days.kernel.features import describe_moves, describe_seats
 from cardfold.games.twelve_days.kernel.games import Match
 from cardfold.games.twelve_days.kernel.observation import NOT_LAID, Observation, observe
-from cardfold.games.twelve_days.kernel.reading import match_from_table
+from cardfold.games.twelve_days.kernel.reading import match_from
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
 
 ENDINGS = 100  # of the turn, that are averaged
-WIN = 60 << 16  # divides evenly among any number of winners
+WIN = WHOLE_WIN << 16
 
 
 class Scratch:
@@ -41,7 +42,9 @@ def appraise(view: Json) -> list[float]:
 
 def chances(table: Table) -> list[float]:
     """Each seat's, with the hands and the laid cards open, but not the order of the stock."""
-    match, generator = match_from_table(table), Generator("", 0, "chances", table.turn)
+    in_order = replace(table.state, stock=tuple(sorted(table.state.stock)))
+    match = match_from(in_order, table.setup.options.unwon_gift)
+    generator = Generator("", 0, "chances", table.turn)
     laid = np.empty((table.setup.seats, ENDINGS), np.uint8)
     for seat, card in enumerate(table.state.laid):
         laid[seat] = _likely_cards(match, seat) if card is None else card

@@ -1,14 +1,18 @@
 """What the networks of 12 Days are told. The weights were fitted to exactly this."""
 
+import numpy as np
+
 from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import VALUES, count, lowest, size
 from cardfold.compiled.jit import compiled, inner
 from cardfold.compiled.network import Workspace, flag, one_hot, put, steps
+from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.kernel.observation import Observation
 from cardfold.games.twelve_days.kernel.state import State, worth
 from cardfold.games.twelve_days.rules import DAYS
 
 LOW = 5  # cards below this win most gifts
+IN_DECK = np.bincount(DECK)  # by value
 PART = 8  # an expected number of cards is counted in eighths
 
 
@@ -39,7 +43,7 @@ def describe_moves(seen: Observation, work: Workspace) -> None:
 
 @inner
 def _unseen(seen: Observation, value: int) -> int:
-    return int((value or 2) - seen.hand[value] - seen.discards[value])
+    return int(IN_DECK[value] - seen.hand[value] - seen.discards[value])
 
 
 @inner
@@ -174,7 +178,7 @@ def describe_seats(state: State, work: Workspace) -> None:
         for seat in range(state.seats):
             held += count(state.hands[seat], value)
         at = put(context, at, 2 * count(state.discards, value))
-        at = put(context, at, 3 * ((value or 2) - held - count(state.discards, value)))
+        at = put(context, at, 3 * (IN_DECK[value] - held - count(state.discards, value)))
     inputs.count = state.seats
     for seat in range(state.seats):
         item = inputs.items[seat]

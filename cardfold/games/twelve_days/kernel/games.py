@@ -13,7 +13,7 @@ from cardfold.compiled.jit import compiled, inner, pasted
 from cardfold.compiled.matches import PlayOn
 from cardfold.compiled.network import Network, Workspace
 from cardfold.compiled.observing import HUMAN
-from cardfold.compiled.records import MAX_SEATS, PerSeat, blank
+from cardfold.compiled.records import MAX_SEATS, PerSeat, blank, boxed
 from cardfold.engine import Setup
 from cardfold.games.twelve_days import GAME
 from cardfold.games.twelve_days.deck import DECK
@@ -29,11 +29,7 @@ from cardfold.games.twelve_days.kernel.observation import (
 from cardfold.games.twelve_days.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
 from cardfold.games.twelve_days.kernel.styles import GREEDY as GREEDY_STYLE
-from cardfold.games.twelve_days.kernel.styles import (
-    Styles,
-    cheapest,
-    styles_for,
-)
+from cardfold.games.twelve_days.kernel.styles import Styles, cheapest, styles_for
 from cardfold.games.twelve_days.rules import HAND_SIZE
 
 RANDOM, GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("random", "greedy", "search", "expert"))
@@ -58,6 +54,8 @@ class Simulator:
     dealer: Dealer
     carries_over: int
     reshuffle_key: Key
+    styles: Styles
+    policy: Network
     info: InfoSet
     scratch: Scratch
     seen: Observation
@@ -68,8 +66,15 @@ def carries_over(unwon_gift: str) -> bool:
     return unwon_gift == "carry_over"
 
 
-def simulator_for(setup: Setup) -> Simulator:
+def bots_for(seats: int) -> Simulator:
+    """One that cannot deal."""
     sim = blank(Simulator)
+    sim.styles, sim.policy = styles_for(seats), policy()
+    return sim
+
+
+def simulator_for(setup: Setup) -> Simulator:
+    sim = bots_for(setup.seats)
     sim.dealer = dealer_for(setup, DECK, HAND_SIZE)
     sim.carries_over = carries_over(setup.options.unwon_gift)
     sim.reshuffle_key = key(setup.seed, "reshuffle")
@@ -77,21 +82,21 @@ def simulator_for(setup: Setup) -> Simulator:
 
 
 def player_for(setup: Setup) -> PlayOn:
-    return partial(play_on, simulator_for(setup), styles_for(setup.seats), policy())
+    return partial(play_on, boxed(simulator_for(setup)))
 
 
 @compiled
 def play_quickly(
-    sim: Simulator, styles: Styles, match: Match, bots: Array, gifts: Array, majorities: Array
+    sim: Simulator, match: Match, bots: Array, gifts: Array, majorities: Array
 ) -> None:
     """Whole games among `random` and `greedy`, in one match that stays in the nearest cache."""
     state = match.state
     for row in range(len(bots)):
-        _set_up(match, sim, sim.dealer.first_deal + row)
+        set_up(match, sim, sim.dealer.first_deal + row)
         while state.turn <= TURNS:
             turn, on_offer = state.turn, state.on_offer  # read once, so that the seats share work
             for seat in range(state.seats):
-                state.laid[seat] = _quick_move(match, styles, bots[row, seat], seat, turn, on_offer)
+                state.laid[seat] = quick_move(match, sim, bots[row, seat], seat, turn, on_offer)
             end_turn(state)
         award_majorities(state)
         for seat in range(state.seats):
@@ -99,35 +104,27 @@ def play_quickly(
 
 
 @compiled
-def play_on(
-    sim: Simulator,
-    styles: Styles,
-    policy: Network,
-    matches: Array,
-    bots: Array,
-    rows: Array,
-    number: int,
-    tries: int,
-) -> int:
+def play_on(sims: Array, matches: Array, bots: Array, rows: Array, number: int, tries: int) -> int:
     """Let the bots move in these matches, until a human is to or the game is over.
 
     With any `tries`, each first takes the next deal from `number` on, and again if no human gets
     to move in it. Return the next deal's number. `bots` has a row for each match, or one for all.
     """
+    sim: Simulator = sims[0]
     for place in range(len(rows)):
         match, lineup = matches[rows[place]], bots[min(place, len(bots) - 1)]
         for _ in range(max(tries, 1)):
             if tries:
-                _set_up(match, sim, number)
+                set_up(match, sim, number)
                 number += 1
-            _play(match, sim, styles, policy, lineup)
+            _play(match, sim, lineup)
             if not match.is_over:
                 break
     return number
 
 
 @inner
-def _set_up(match: Match, sim: Simulator, number: int) -> None:
+def set_up(match: Match, sim: Simulator, number: int) -> None:
     dealer, state = sim.dealer, match.state
     match.seat, match.is_over, match.deal = 0, False, number
     state.seats, state.carries_over = dealer.seats, sim.carries_over
@@ -147,7 +144,7 @@ def _store(key: Array, words: Words) -> None:
 
 
 @pasted
-def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: Array) -> None:
+def _play(match: Match, sim: Simulator, bots: Array) -> None:
     state, slowest = match.state, 0
     for seat in range(state.seats):
         slowest = max(slowest, bots[seat])
@@ -155,7 +152,7 @@ def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: A
     while not match.is_over:
         seat = match.seat
         while seat < state.seats and bots[seat] != HUMAN:
-            state.laid[seat] = _move(match, sim, styles, policy, bots[seat], seat)
+            state.laid[seat] = _move(match, sim, bots[seat], seat)
             seat += 1
         match.seat = seat
         if seat < state.seats:
@@ -164,10 +161,10 @@ def _play(match: Match, sim: Simulator, styles: Styles, policy: Network, bots: A
 
 
 @inner
-def _quick_move(match: Match, styles: Styles, bot: int, seat: int, turn: int, on_offer: int) -> int:
+def quick_move(match: Match, sim: Simulator, bot: int, seat: int, turn: int, on_offer: int) -> int:
     hand = match.state.hands[seat]
     if bot == GREEDY:
-        return cheapest(styles, GREEDY_STYLE, hand, turn, on_offer)
+        return cheapest(sim.styles, GREEDY_STYLE, hand, turn, on_offer)
     position, _ = below(stir(match.bot_keys[seat], turn), how_many(distinct(hand)))
     return nth_value(hand, position)
 
@@ -187,22 +184,20 @@ def close_turn(match: Match, needs_memory: bool) -> None:
 
 
 @pasted
-def _move(
-    match: Match, sim: Simulator, styles: Styles, policy: Network, bot: int, seat: int
-) -> int:
+def _move(match: Match, sim: Simulator, bot: int, seat: int) -> int:
     state = match.state
     if bot <= GREEDY:
-        return _quick_move(match, styles, bot, seat, state.turn, state.on_offer)
+        return quick_move(match, sim, bot, seat, state.turn, state.on_offer)
     generator = stir(match.bot_keys[seat], state.turn)
     if bot == SEARCH:
-        _look(sim.info, state, seat)
-        return search(sim.info, sim.scratch, styles, generator)
+        inform(sim.info, state, seat)
+        return search(sim.info, sim.scratch, sim.styles, generator)
     observe(sim.seen, state, match.memory, seat, NOT_LAID)
-    return expert(sim.seen, policy, sim.work, generator)
+    return expert(sim.seen, sim.policy, sim.work, generator)
 
 
 @inner
-def _look(info: InfoSet, state: State, seat: int) -> None:
+def inform(info: InfoSet, state: State, seat: int) -> None:
     """What the seat's view in the API would tell it."""
     in_play = WHOLE_DECK - state.discards
     look(info.known, seat, state.hands[: state.seats], state.bottom - state.top, in_play)

@@ -1,67 +1,85 @@
-"""A match for the kernel, from a seat's view or from a table on the plain rules."""
+"""A match for the kernel, from a state of the plain rules or from a seat's view."""
 
-from collections.abc import Sequence
+import msgspec
 
-from cardfold.compiled.hands import pack
-from cardfold.compiled.kernel import mask
-from cardfold.compiled.records import blank
-from cardfold.engine import Json
-from cardfold.engine.table import Table
-from cardfold.engine.values import as_json
-from cardfold.games.twelve_days import imagining
+from cardfold.compiled.chance import Array
+from cardfold.compiled.jit import compiled
+from cardfold.compiled.records import blank, boxed
+from cardfold.compiled.resuming import masked, numbers, packed
+from cardfold.engine import Json, replace
+from cardfold.games.twelve_days import state as plain
 from cardfold.games.twelve_days.deck import DECK
+from cardfold.games.twelve_days.imagining import last_reshuffled, open_part
 from cardfold.games.twelve_days.kernel.games import Match, carries_over
 from cardfold.games.twelve_days.kernel.observation import remember
+from cardfold.games.twelve_days.rules import DAYS
+from cardfold.games.twelve_days.schema import View
 
 
 def match_from_view(view: Json) -> Match:
     """What the seat cannot see is made up, so this is only good for what it observes."""
-    shown, seat = view["state"], view["seat"]
-    sizes, laid = shown["hand_sizes"], shown["laid"]
-    has_laid = [view["status"] == "playing" and s not in view["to_move"] for s in range(len(sizes))]
-    hands = [DECK[: size + extra] for size, extra in zip(sizes, has_laid, strict=True)]
-    hands[seat] = (*shown["hand"], *(() if laid is None else (laid,)))
+    shown, seat = msgspec.convert(view["state"], View), view["seat"]
+    sizes, is_playing = shown["hand_sizes"], view["status"] == "playing"
+    hands = [DECK[:size] for size in sizes]
+    laid = [0 if is_playing and s not in view["to_move"] else None for s in range(len(sizes))]
+    hands[seat], laid[seat] = shown["hand"], shown["laid"]
     exchanges = [[0] * len(sizes) for _ in shown["gave"]]
     for given, gave, got in zip(exchanges, shown["gave"], shown["got"], strict=True):
         given[seat], given[seat - 1] = gave, got
-    return _match(shown, view["options"]["unwon_gift"], hands, exchanges)
+    made_up = replace(
+        open_part(shown, DAYS),
+        hands=tuple(hands),
+        laid=tuple(laid),
+        stock=DECK[: shown["stock_size"]],
+        exchanges=tuple(map(tuple, exchanges)),
+    )
+    return match_from(made_up, view["options"]["unwon_gift"])
 
 
-def match_from_table(table: Table) -> Match:
-    """As this turn began: a card that has been laid is back in its hand.
+def match_from(state: plain.State, unwon_gift: str) -> Match:
+    read_into(boxed(match := blank(Match)), state, unwon_gift)
+    return match
 
-    The stock is sorted.
-    """
-    plain, shown = table.state, as_json(table.game.show(table.state, None))
-    hands = [
-        hand if laid is None else (*hand, laid)
-        for hand, laid in zip(plain.hands, plain.laid, strict=True)
+
+def read_into(matches: Array, state: plain.State, unwon_gift: str) -> None:
+    """As this turn began: in the kernel, a card stays in its hand until the turn ends."""
+    bids = [auction.bids for auction in state.auctions]
+    latest = last_reshuffled(len(state.stock), state.discards, bids) if state.reshuffles else ()
+    held = [
+        packed(hand) + (0 if card is None else packed((card,)))
+        for hand, card in zip(state.hands, state.laid, strict=True)
     ]
-    match = _match(shown, table.setup.options.unwon_gift, hands, plain.exchanges)
-    match.state.stock[: len(plain.stock)] = sorted(plain.stock)
-    return match
+    _set_seats(matches, numbers(held), numbers([*map(masked, state.gifts)]))
+    stock, discards = numbers(state.stock), packed(state.discards)
+    _set_piles(matches, stock, discards, state.reshuffles, packed(latest))
+    given, bid = numbers(sum(state.exchanges, ())), numbers(sum(bids, ()))
+    _set_days(matches, given, bid, masked(state.on_offer), carries_over(unwon_gift))
 
 
-def _match(
-    shown: Json, unwon_gift: str, hands: Sequence[Sequence[int]], exchanges: Sequence[Sequence[int]]
-) -> Match:
-    match, seats = blank(Match), len(hands)
-    state, memory = match.state, match.memory
-    state.seats, state.carries_over = seats, carries_over(unwon_gift)
-    turns = [*exchanges, *(auction["bids"] for auction in shown["auctions"])]
-    turns[::2], turns[1::2] = turns[: len(exchanges)], turns[len(exchanges) :]
-    laid = state.laid
-    for state.turn, laid[:seats] in enumerate(turns, 1):
+@compiled
+def _set_seats(matches: Array, hands: Array, gifts: Array) -> None:
+    state = matches[0].state
+    state.seats = len(hands)
+    for seat in range(state.seats):
+        state.hands[seat], state.gifts[seat] = hands[seat], gifts[seat]
+
+
+@compiled
+def _set_piles(matches: Array, stock: Array, discards: int, reshuffles: int, latest: int) -> None:
+    state = matches[0].state
+    for place in range(len(stock)):
+        state.stock[place] = stock[place]
+    state.bottom, state.discards = len(stock), discards
+    state.reshuffles, state.reshuffled = reshuffles, latest
+
+
+@compiled
+def _set_days(matches: Array, given: Array, bids: Array, on_offer: int, carries: bool) -> None:
+    state, memory = matches[0].state, matches[0].memory
+    state.turn, state.on_offer, state.carries_over = 1, on_offer, carries
+    while state.turn <= (len(given) + len(bids)) // state.seats:
+        cards, first = given if state.turn % 2 else bids, (state.turn - 1) // 2 * state.seats
+        for seat in range(state.seats):
+            state.laid[seat] = cards[first + seat]
         remember(memory, state)
-    state.turn = len(turns) + 1
-    state.hands[:seats] = [pack(hand) for hand in hands]
-    state.gifts[:seats] = [mask(gifts) for gifts in shown["gifts"]]
-    state.on_offer, state.discards = mask(shown["on_offer"]), pack(shown["discards"])
-    state.bottom, state.reshuffles = shown["stock_size"], shown["reshuffles"]
-    state.reshuffled = last_reshuffled(shown)
-    return match
-
-
-def last_reshuffled(shown: Json) -> int:
-    bids = [tuple(auction["bids"]) for auction in shown["auctions"]]
-    return pack(imagining.last_reshuffled(shown["stock_size"], shown["discards"], bids))
+        state.turn += 1

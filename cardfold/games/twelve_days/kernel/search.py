@@ -47,16 +47,16 @@ def search(info: InfoSet, scratch: Scratch, styles: Styles, generator: Words) ->
         halving.moves[candidate] = nth_value(hand, candidate)
     for _ in range(stages):
         for _ in range(PLAYOUTS // (stages * halving.candidates)):
-            generator = _imagine(info, scratch, generator)
+            generator = imagine(info, scratch, generator)
             for candidate in range(halving.candidates):
-                _play_out(scratch, styles, info.known.seat, halving.moves[candidate])
-                halving.points[candidate] += _points(scratch.trial, info.known.seat)
+                card = halving.moves[candidate]
+                halving.points[candidate] += points_after(scratch, styles, info.known.seat, card)
         drop_worse_half(halving)
     return int(halving.moves[0])
 
 
 @inner
-def _imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
+def imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
     """Guess the cards, the reshuffles to come, and how each rival plays."""
     known, world = info.known, scratch.world
     world.seats, world.carries_over = known.seats, info.carries_over
@@ -72,7 +72,8 @@ def _imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
 
 
 @inner
-def _play_out(scratch: Scratch, styles: Styles, own_seat: int, card: int) -> None:
+def points_after(scratch: Scratch, styles: Styles, own_seat: int, card: int) -> int:
+    """Lay the card in the guessed world, and play to the end."""
     state = scratch.trial
     copy(state, scratch.world)
     for turn in range(state.turn, TURNS + 1):
@@ -83,6 +84,7 @@ def _play_out(scratch: Scratch, styles: Styles, own_seat: int, card: int) -> Non
             state.laid[own_seat] = card
         end_turn(state)
     award_majorities(state)
+    return _points(state, own_seat)
 
 
 @inner

@@ -1,14 +1,12 @@
 """12 Days between the moves that Python makes."""
 
-from cardfold.compiled.chance import Array, below, key, stir
-from cardfold.compiled.dealing import Dealer, Key, deal, dealer_for
-from cardfold.compiled.hands import distinct, how_many, nth_value, one
+from cardfold.compiled.chance import Array
+from cardfold.compiled.hands import one
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.observing import HUMAN
 from cardfold.compiled.records import blank
 from cardfold.compiled.skipping import (
-    ASKED,
     DEAL,
-    GREEDY,
     GROUP_END,
     Group,
     Skipping,
@@ -20,29 +18,29 @@ from cardfold.compiled.skipping import (
 from cardfold.engine import Setup, replace
 from cardfold.engine.table import Table
 from cardfold.games.twelve_days import state as plain
-from cardfold.games.twelve_days.deck import DECK
-from cardfold.games.twelve_days.kernel.state import TURNS, State, end_turn
-from cardfold.games.twelve_days.kernel.styles import Styles, greedy, styles_for
-from cardfold.games.twelve_days.rules import DAYS, HAND_SIZE
+from cardfold.games.twelve_days.kernel.games import (
+    Match,
+    Simulator,
+    close_turn,
+    quick_move,
+    set_up,
+    simulator_for,
+)
+from cardfold.games.twelve_days.kernel.state import TURNS, State
+from cardfold.games.twelve_days.rules import DAYS
 from cardfold.games.twelve_days.schema import Auction, Bid, Give, Phase
 
 
 class Sitting:
-    dealer: Dealer
-    reshuffle_key: Key
-    styles: Styles
-    state: State
-    seat: int  # the next to lay a card
+    sim: Simulator
+    match: Match
     tape: Tape
 
 
 class Days(Skipping):
     def __init__(self, setup: Setup) -> None:
         sitting = blank(Sitting)
-        sitting.dealer = dealer_for(setup, DECK, HAND_SIZE)
-        sitting.reshuffle_key = key(setup.seed, "reshuffle")
-        sitting.state.carries_over = setup.options.unwon_gift == "carry_over"
-        sitting.styles = styles_for(setup.seats)
+        sitting.sim = simulator_for(setup)
         super().__init__(_play_on, sitting)
 
     def number_of(self, move: Give | Bid) -> int:
@@ -80,46 +78,29 @@ class Days(Skipping):
 
 @compiled
 def _play_on(sittings: Array, bots: Array, number: int, card: int) -> int:
-    sitting: Sitting = sittings[0]
-    state, sitting.tape.length = sitting.state, 0
+    sim, match, tape = sittings[0].sim, sittings[0].match, sittings[0].tape
+    state, tape.length = match.state, 0
     if card == DEAL:
-        _deal(sitting, number)
+        set_up(match, sim, number)
     else:
-        _lay(sitting, card)
-    while state.turn <= TURNS and bots[sitting.seat] != ASKED:
-        hand = state.hands[sitting.seat]
-        if bots[sitting.seat] == GREEDY:
-            card = greedy(sitting.styles, hand, state.turn, state.on_offer)
-        else:
-            chance = stir(stir(sitting.dealer.bot_keys[sitting.seat], number), state.turn)
-            card = nth_value(hand, below(chance, how_many(distinct(hand)))[0])
-        _lay(sitting, card)
-    _write_state(sitting.tape, state, sitting.seat)
-    return sitting.tape.length
+        _lay(match, tape, card)
+    while not match.is_over and bots[match.seat] != HUMAN:
+        card = quick_move(match, sim, bots[match.seat], match.seat, state.turn, state.on_offer)
+        _lay(match, tape, card)
+    _write_state(tape, state, match.seat)
+    return int(tape.length)
 
 
 @inner
-def _deal(sitting: Sitting, number: int) -> None:
-    dealer, state = sitting.dealer, sitting.state
-    state.seats, state.turn, state.on_offer = dealer.seats, 1, 1 << 1
-    state.top, state.bottom = deal(dealer, number, state.hands, state.stock), dealer.pile_size
-    sitting.seat = state.discards = state.reshuffles = 0
-    for place, word in enumerate(stir(sitting.reshuffle_key, number)):
-        state.reshuffle_key[place] = word
-    for seat in range(state.seats):
-        state.gifts[seat] = 0
-
-
-@inner
-def _lay(sitting: Sitting, card: int) -> None:
+def _lay(match: Match, tape: Tape, card: int) -> None:
     """A turn that ends is written as its cards, and after bids the winner and the gifts."""
-    state, tape = sitting.state, sitting.tape
-    state.laid[sitting.seat] = card
-    sitting.seat = (sitting.seat + 1) % state.seats
-    if sitting.seat:
+    state = match.state
+    state.laid[match.seat] = card
+    match.seat += 1
+    if match.seat < state.seats:
         return
     on_offer, winner = state.on_offer, state.seats
-    end_turn(state)
+    close_turn(match, False)
     for seat in range(state.seats):
         write(tape, state.laid[seat])
         winner = seat if state.gifts[seat] & on_offer else winner

@@ -16,6 +16,15 @@ def kind_of(cards: int) -> int:
 
 
 @inner
+def lowest_of(hand: int, kind: int) -> int:
+    """The lowest card with which a hand can play that kind, or 13."""
+    values = distinct(hand)
+    if kind == SINGLE:
+        return lowest(values)
+    return lowest(repeated(hand) if kind == SET else values & values >> 4)
+
+
+@inner
 def list_moves(hand: int, lead: int, moves: Array, split_sets: bool) -> int:
     """Write the legal moves in the order of the plain rules, and return how many there are.
 

@@ -8,7 +8,7 @@ from cardfold.engine.table import Table
 from cardfold.games.twelve_days_of_christmas.kernel import environment
 from cardfold.games.twelve_days_of_christmas.kernel.expert import WEIGHTS
 from cardfold.games.twelve_days_of_christmas.kernel.features import describe_moves, describe_seats
-from cardfold.games.twelve_days_of_christmas.kernel.reading import match_from_table
+from cardfold.games.twelve_days_of_christmas.kernel.reading import match_from
 from cardfold.games.twelve_days_of_christmas.schema import Play
 
 
@@ -29,6 +29,6 @@ def chances(table: Table) -> list[float]:
     if Play(table.state.hands[mover]) in table.legal_moves(mover):
         return [float(seat == mover) for seat in range(table.setup.seats)]
     work = blank(Workspace)
-    describe_seats(match_from_table(table).state, work)
+    describe_seats(match_from(table.state, table.setup.options.draw_after_trick).state, work)
     odds = [score.exp() for score in scores_of(network.load(WEIGHTS / "critic.npz"), work)]
     return [float(own / sum(odds)) for own in odds]

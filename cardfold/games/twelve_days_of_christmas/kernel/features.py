@@ -1,7 +1,7 @@
 """What the networks of 12 Days of Christmas are told. The weights were fitted to exactly this."""
 
 from cardfold.compiled.chance import Array
-from cardfold.compiled.hands import VALUES, count, distinct, how_many, lowest, one, repeated, size
+from cardfold.compiled.hands import VALUES, count, distinct, how_many, lowest, one, size
 from cardfold.compiled.jit import compiled, inner
 from cardfold.compiled.network import Workspace, flag, one_hot, put, steps
 from cardfold.compiled.observing import RECALLED
@@ -13,6 +13,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.combinations import (
     SINGLE,
     kind_of,
     list_moves,
+    lowest_of,
 )
 from cardfold.games.twelve_days_of_christmas.kernel.greedy import strays
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
@@ -38,7 +39,7 @@ def describe_moves(seen: Observation, work: Workspace) -> None:
         at = _describe_hand(hand - cards, item)
         at = _describe_play(seen, cards, unseen, item, at)
         for kind in range(KINDS):
-            at = put(item, at, _threats(unseen, kind, _lowest_of(hand - cards, kind)))
+            at = put(item, at, _threats(unseen, kind, lowest_of(hand - cards, kind)))
 
 
 @inner
@@ -46,15 +47,6 @@ def _like_the_lead(seen: Observation) -> int:
     """Cards of the same kind and lowest value, which is all that a follower must go by."""
     kind, low = seen.kind_history[0] - 1, one(seen.lead_history[0])
     return 0 if kind < 0 else low + low * (kind == SET) + (low << 4) * (kind == RUN)
-
-
-@inner
-def _lowest_of(hand: int, kind: int) -> int:
-    """The lowest card with which a hand can play that kind, or 13."""
-    values = distinct(hand)
-    if kind == SINGLE:
-        return lowest(values)
-    return lowest(repeated(hand) if kind == SET else values & values >> 4)
 
 
 @inner
@@ -102,7 +94,7 @@ def _describe_hand(hand: int, item: Array) -> int:
     at = put(item, at, 2 * how_many(distinct(hand)))
     at = put(item, at, 4 * strays(hand))
     for kind in range(KINDS):
-        at = put(item, at, VALUES - _lowest_of(hand, kind))
+        at = put(item, at, VALUES - lowest_of(hand, kind))
     return one_hot(item, at, kind_of(hand) if plays == 1 else -1, KINDS)
 
 
@@ -244,7 +236,7 @@ def _describe_prospects(state: State, seat: int, item: Array, at: int) -> int:
     hand, trick = state.hands[seat], state.trick
     waits = (seat - state.seat + state.seats) % state.seats
     is_due = waits < trick.to_come
-    low = _lowest_of(hand, kind_of(trick.lead)) if is_due and trick.lead else VALUES
+    low = lowest_of(hand, kind_of(trick.lead)) if is_due and trick.lead else VALUES
     follows = low < VALUES and low <= lowest(trick.lead)
     at = one_hot(item, at, waits, 4)
     at = flag(item, at, is_due)
@@ -259,7 +251,7 @@ def _describe_prospects(state: State, seat: int, item: Array, at: int) -> int:
     for kind in range(KINDS):
         lower = 0
         for other in range(state.seats):
-            lower += _lowest_of(state.hands[other], kind) < _lowest_of(hand, kind)
+            lower += lowest_of(state.hands[other], kind) < lowest_of(hand, kind)
         at = steps(item, at, lower, 3)
     return at
 
@@ -270,5 +262,5 @@ def _can_be_beaten(state: State, seat: int, low: int) -> bool:
     trick, found = state.trick, False
     for waits in range(trick.to_come if trick.lead else 0):
         other = (state.seat + waits) % state.seats
-        found |= other != seat and _lowest_of(state.hands[other], kind_of(trick.lead)) < low
+        found |= other != seat and lowest_of(state.hands[other], kind_of(trick.lead)) < low
     return found

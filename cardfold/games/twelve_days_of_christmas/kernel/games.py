@@ -10,7 +10,7 @@ from cardfold.compiled.jit import compiled, inner, pasted
 from cardfold.compiled.matches import PlayOn
 from cardfold.compiled.network import Workspace
 from cardfold.compiled.observing import HUMAN
-from cardfold.compiled.records import PerSeat, blank, copy
+from cardfold.compiled.records import PerSeat, blank, boxed, copy
 from cardfold.engine import Setup
 from cardfold.games.twelve_days_of_christmas import GAME
 from cardfold.games.twelve_days_of_christmas.deck import DECK
@@ -53,21 +53,29 @@ class Simulator:
 
     dealer: Dealer
     draws: int
+    agent: Agent
     info: InfoSet
     scratch: Scratch
     seen: Observation
     work: Workspace
 
 
-def simulator_for(setup: Setup) -> Simulator:
+def bots_for(seats: int) -> Simulator:
+    """One that cannot deal."""
     sim = blank(Simulator)
+    sim.agent = agent()
+    return sim
+
+
+def simulator_for(setup: Setup) -> Simulator:
+    sim = bots_for(setup.seats)
     sim.dealer = dealer_for(setup, DECK, setup.options.hand_size)
     sim.draws = setup.options.draw_after_trick
     return sim
 
 
 def player_for(setup: Setup) -> PlayOn:
-    return partial(play_on, simulator_for(setup), agent())
+    return partial(play_on, boxed(simulator_for(setup)))
 
 
 @compiled
@@ -78,44 +86,37 @@ def play_quickly(
     state = match.state
     for row in range(len(bots)):
         number, turn, won = sim.dealer.first_deal + row, 0, False
-        _set_up(match, sim, number)
+        set_up(match, sim, number)
         while not won:
             turn += 1
-            won = make_move(state, _quick_move(state, sim, bots[row, state.seat], number, turn))
+            won = make_move(state, quick_move(state, sim, bots[row, state.seat], number, turn))
         turns[row] = turn
         for seat in range(state.seats):
             cards_left[row, seat] = size(state.hands[seat])
 
 
 @compiled
-def play_on(
-    sim: Simulator,
-    agent: Agent,
-    matches: Array,
-    bots: Array,
-    rows: Array,
-    number: int,
-    tries: int,
-) -> int:
+def play_on(sims: Array, matches: Array, bots: Array, rows: Array, number: int, tries: int) -> int:
     """Let the bots move in these matches, until a human is to or the game is over.
 
     With any `tries`, each first takes the next deal from `number` on, and again if no human gets
     to move in it. Return the next deal's number. `bots` has a row for each match, or one for all.
     """
+    sim: Simulator = sims[0]
     for place in range(len(rows)):
         match, lineup = matches[rows[place]], bots[min(place, len(bots) - 1)]
         for _ in range(max(tries, 1)):
             if tries:
-                _set_up(match, sim, number)
+                set_up(match, sim, number)
                 number += 1
-            _play(match, sim, agent, lineup)
+            _play(match, sim, lineup)
             if not match.is_over:
                 break
     return number
 
 
 @inner
-def _set_up(match: Match, sim: Simulator, number: int) -> None:
+def set_up(match: Match, sim: Simulator, number: int) -> None:
     dealer, state = sim.dealer, match.state
     match.is_over, match.deal, match.turns, match.in_play = False, number, 0, WHOLE_DECK
     state.seats, state.draws = dealer.seats, sim.draws
@@ -125,16 +126,16 @@ def _set_up(match: Match, sim: Simulator, number: int) -> None:
 
 
 @pasted
-def _play(match: Match, sim: Simulator, agent: Agent, bots: Array) -> None:
+def _play(match: Match, sim: Simulator, bots: Array) -> None:
     state, slowest = match.state, 0
     for seat in range(state.seats):
         slowest = max(slowest, bots[seat])
     while not match.is_over and bots[state.seat] != HUMAN:
-        take_turn(match, _move(match, sim, agent, bots[state.seat]), slowest >= EXPERT)
+        take_turn(match, _move(match, sim, bots[state.seat]), slowest >= EXPERT)
 
 
 @inner
-def _quick_move(state: State, sim: Simulator, bot: int, number: int, turn: int) -> int:
+def quick_move(state: State, sim: Simulator, bot: int, number: int, turn: int) -> int:
     hand, moves = state.hands[state.seat], sim.scratch.moves
     if bot == GREEDY:
         return greedy(hand, state.trick, moves)
@@ -155,20 +156,20 @@ def take_turn(match: Match, cards: int, needs_memory: bool) -> None:
 
 
 @pasted
-def _move(match: Match, sim: Simulator, agent: Agent, bot: int) -> int:
+def _move(match: Match, sim: Simulator, bot: int) -> int:
     state, turn = match.state, match.turns + 1
     if bot <= GREEDY:
-        return _quick_move(state, sim, bot, match.deal, turn)
+        return quick_move(state, sim, bot, match.deal, turn)
     generator = stir(stir(sim.dealer.bot_keys[state.seat], match.deal), turn)
-    _look(sim.info, state, match.in_play)
+    _inform(sim.info, state, match.in_play)
     if bot == SEARCH:
         return search(sim.info, sim.scratch, generator)
     observe(sim.seen, state, match.memory, state.seat)
-    return expert(agent, sim.seen, sim.info, sim.scratch, sim.work, generator)
+    return expert(sim.agent, sim.seen, sim.info, sim.scratch, sim.work, generator)
 
 
 @inner
-def _look(info: InfoSet, state: State, in_play: int) -> None:
+def _inform(info: InfoSet, state: State, in_play: int) -> None:
     """What the view of the seat to move would tell it."""
     look(info.known, state.seat, state.hands[: state.seats], state.bottom - state.top, in_play)
     info.draws = state.draws

@@ -1,53 +1,58 @@
-"""A match for the kernel, from a seat's view or from a table on the plain rules."""
+"""A match for the kernel, from a state of the plain rules or from a seat's view."""
 
-from collections.abc import Sequence
-
-import numpy as np
+import msgspec
 
 from cardfold.compiled.chance import Array
-from cardfold.compiled.hands import pack
 from cardfold.compiled.jit import compiled
-from cardfold.compiled.records import blank
-from cardfold.engine import Json
-from cardfold.engine.table import Table
-from cardfold.engine.values import as_json
+from cardfold.compiled.records import blank, boxed
+from cardfold.compiled.resuming import numbers, packed
+from cardfold.engine import Json, with_seat
+from cardfold.games.twelve_days_of_christmas import state as plain
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.kernel.games import WHOLE_DECK, Match, take_turn
 from cardfold.games.twelve_days_of_christmas.kernel.state import begin_round
+from cardfold.games.twelve_days_of_christmas.schema import View
 
 
 def match_from_view(view: Json) -> Match:
     """What the seat cannot see is made up, so this is only good for what it observes."""
-    shown = view["state"]
-    hands = [DECK[:size] for size in shown["hand_sizes"]]
-    hands[view["seat"]] = shown["hand"]
-    return _match(shown, view["options"]["draw_after_trick"], hands)
+    shown = msgspec.convert(view["state"], View)
+    made_up = plain.State(
+        with_seat(tuple(DECK[:size] for size in shown["hand_sizes"]), view["seat"], shown["hand"]),
+        DECK[: shown["stock_size"]],
+        shown["leader"],
+        shown["trick"],
+        tuple(shown["past_tricks"]),
+    )
+    return match_from(made_up, view["options"]["draw_after_trick"])
 
 
-def match_from_table(table: Table) -> Match:
-    plain, shown = table.state, as_json(table.game.show(table.state, None))
-    match = _match(shown, table.setup.options.draw_after_trick, plain.hands)
-    match.state.stock[: len(plain.stock)] = plain.stock
+def match_from(state: plain.State, draws: bool) -> Match:
+    read_into(boxed(match := blank(Match)), state, draws)
     return match
 
 
-def _match(shown: Json, draws: bool, hands: Sequence[Sequence[int]]) -> Match:
+def read_into(matches: Array, state: plain.State, draws: bool) -> None:
     """Each seat takes back what it has played, and plays it again, without any draws."""
-    turns = [turn for trick in (*shown["past_tricks"], shown["trick"]) for turn in trick]
-    moves, held = [pack(turn["cards"]) for turn in turns], [pack(hand) for hand in hands]
+    turns, held = sum((*state.past_tricks, state.trick), ()), [*map(packed, state.hands)]
+    moves = [packed(turn.cards) for turn in turns]
     for turn, cards in zip(turns, moves, strict=True):
-        held[turn["seat"]] += cards
-    match = blank(Match)
-    state = match.state
-    state.seats, state.hands[: len(hands)] = len(hands), held
-    _play_again(match, np.array(moves, np.int64))
-    state.draws, state.bottom = draws, shown["stock_size"]
-    return match
+        held[turn.seat] += cards
+    leader = turns[0].seat if turns else state.leader
+    _play_again(matches, numbers(held), leader, numbers(moves), numbers(state.stock), draws)
 
 
 @compiled
-def _play_again(match: Match, moves: Array) -> None:
-    match.in_play = WHOLE_DECK
-    begin_round(match.state, 0)
+def _play_again(
+    matches: Array, hands: Array, leader: int, moves: Array, stock: Array, draws: bool
+) -> None:
+    match, state = matches[0], matches[0].state
+    state.seats, match.in_play = len(hands), WHOLE_DECK
+    for seat in range(state.seats):
+        state.hands[seat] = hands[seat]
+    begin_round(state, leader)
     for cards in moves:
         take_turn(match, cards, True)
+    state.bottom, state.draws = len(stock), draws
+    for place in range(len(stock)):
+        state.stock[place] = stock[place]

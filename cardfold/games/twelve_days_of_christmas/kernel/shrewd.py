@@ -58,7 +58,7 @@ def shrewd(state: State, moves: Array) -> int:
         cards = moves[place]
         if cards == hand:
             return hand
-        plays = _plays_needed(hand - cards)
+        plays = plays_needed(hand - cards)
         merit = _merit_of_hand(weights, hand - cards, plays)
         merit += _merit_of_play(weights, cards, trick, plays, danger)
         best, choice = (merit, cards) if merit > best else (best, choice)
@@ -74,7 +74,7 @@ def _rival_is_nearly_out(state: State) -> bool:
 
 
 @inner
-def _plays_needed(hand: int) -> int:
+def plays_needed(hand: int) -> int:
     """One for each set, and one for each stretch of consecutive values that has an odd card."""
     stretches, odd = 15 * distinct(hand), distinct(hand) - repeated(hand)
     carried_out_of_stretches = (stretches + odd) & ~stretches

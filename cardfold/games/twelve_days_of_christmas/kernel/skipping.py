@@ -1,19 +1,12 @@
 """12 Days of Christmas between the moves that Python makes."""
 
-from typing import Annotated
-
-import numpy as np
-
-from cardfold.compiled.chance import Array, below, stir
-from cardfold.compiled.dealing import Dealer, deal, dealer_for
-from cardfold.compiled.halving import MAX_MOVES
+from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import pack
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.observing import HUMAN
 from cardfold.compiled.records import blank
 from cardfold.compiled.skipping import (
-    ASKED,
     DEAL,
-    GREEDY,
     GROUP_END,
     Group,
     Skipping,
@@ -25,27 +18,29 @@ from cardfold.compiled.skipping import (
 from cardfold.engine import Setup, replace
 from cardfold.engine.table import Table
 from cardfold.games.twelve_days_of_christmas import state as plain
-from cardfold.games.twelve_days_of_christmas.deck import DECK
-from cardfold.games.twelve_days_of_christmas.kernel.combinations import PASS, list_moves
-from cardfold.games.twelve_days_of_christmas.kernel.greedy import greedy
-from cardfold.games.twelve_days_of_christmas.kernel.state import State, begin_round, make_move
+from cardfold.games.twelve_days_of_christmas.kernel.combinations import PASS
+from cardfold.games.twelve_days_of_christmas.kernel.games import (
+    Match,
+    Simulator,
+    quick_move,
+    set_up,
+    simulator_for,
+    take_turn,
+)
 from cardfold.games.twelve_days_of_christmas.schema import Pass, Play, Turn
 
 
 class Sitting:
-    dealer: Dealer
-    state: State
-    turn: int
+    sim: Simulator
+    match: Match
     draws: int  # how often the seats have drawn
-    moves: Annotated[Array, np.int64, MAX_MOVES]
     tape: Tape
 
 
 class Tricks(Skipping):
     def __init__(self, setup: Setup) -> None:
         sitting = blank(Sitting)
-        sitting.dealer = dealer_for(setup, DECK, setup.options.hand_size)
-        sitting.state.seats, sitting.state.draws = setup.seats, setup.options.draw_after_trick
+        sitting.sim = simulator_for(setup)
         super().__init__(_play_on, sitting)
 
     def number_of(self, move: Play | Pass) -> int:
@@ -69,15 +64,15 @@ class Tricks(Skipping):
 @compiled
 def _play_on(sittings: Array, bots: Array, number: int, cards: int) -> int:
     sitting: Sitting = sittings[0]
-    dealer, state, tape = sitting.dealer, sitting.state, sitting.tape
-    tape.length = 0
+    sim, match, tape = sitting.sim, sitting.match, sitting.tape
+    state, tape.length = match.state, 0
     if cards == DEAL:
-        state.top, state.bottom = deal(dealer, number, state.hands, state.stock), dealer.pile_size
-        sitting.turn, sitting.draws = 1, 0
-        begin_round(state, 0)
-    is_over = cards != DEAL and _make(sitting, cards)
-    while not is_over and bots[state.seat] != ASKED:
-        is_over = _make(sitting, _choose(sitting, bots[state.seat], number))
+        set_up(match, sim, number)
+        sitting.draws = 0
+    else:
+        _make(sitting, cards)
+    while not match.is_over and bots[state.seat] != HUMAN:
+        _make(sitting, quick_move(state, sim, bots[state.seat], number, match.turns + 1))
     for seat in range(state.seats):
         write_hand(tape, state.hands[seat])
     write_pile(tape, state.stock[state.top : state.bottom])
@@ -87,22 +82,10 @@ def _play_on(sittings: Array, bots: Array, number: int, cards: int) -> int:
 
 
 @inner
-def _choose(sitting: Sitting, bot: int, number: int) -> int:
-    state, moves = sitting.state, sitting.moves
-    if bot == GREEDY:
-        return greedy(state.hands[state.seat], state.trick, moves)
-    chance = stir(stir(sitting.dealer.bot_keys[state.seat], number), sitting.turn)
-    listed = list_moves(state.hands[state.seat], state.trick.lead, moves, True)
-    return int(moves[below(chance, listed)[0]])
-
-
-@inner
-def _make(sitting: Sitting, cards: int) -> bool:
+def _make(sitting: Sitting, cards: int) -> None:
     """A move is written as its seat and its cards."""
-    state, top = sitting.state, sitting.state.top
+    state, top = sitting.match.state, sitting.match.state.top
     write(sitting.tape, state.seat)
     write_hand(sitting.tape, cards)
-    has_won = make_move(state, cards)
-    sitting.turn += 1
+    take_turn(sitting.match, cards, False)
     sitting.draws += state.top > top
-    return has_won

@@ -7,7 +7,7 @@ from numpy import uint32
 
 from cardfold.compiled import chance
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.lanes import Lanes
+from cardfold.compiled.lanes import Lanes
 
 Generators = tuple[Lanes, Lanes, Lanes, Lanes]
 

@@ -1,7 +1,7 @@
 """The test for an endless game: has the saved position come round again?"""
 
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.lanes import load, lowest_bit, store
+from cardfold.compiled.lanes import load, lowest_bit, store
 from cardfold.games.war.kernel.state import (
     NEVER,
     PILE,

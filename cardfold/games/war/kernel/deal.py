@@ -7,10 +7,10 @@ from numpy import uint64
 
 from cardfold.compiled.chance import GAMMA, Array, key
 from cardfold.compiled.jit import inner
+from cardfold.compiled.lanes import load, separate, store, where
 from cardfold.engine import Setup
 from cardfold.games.war.deck import RANK, whole_deck
 from cardfold.games.war.kernel.chance import each_below, mix, stir
-from cardfold.games.war.kernel.lanes import load, separate, store, where
 from cardfold.games.war.kernel.state import FRONT, PILE, SEATS, WIDTH, State, by_seat, copy_cards
 from cardfold.games.war.schema import Layout, Options
 

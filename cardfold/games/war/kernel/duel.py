@@ -5,9 +5,7 @@ from numpy import uint64
 
 from cardfold.compiled.chance import GAMMA
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.chance import mix, scramble
-from cardfold.games.war.kernel.cycles import rounds_until_suspect
-from cardfold.games.war.kernel.lanes import (
+from cardfold.compiled.lanes import (
     Lanes,
     count_bits,
     interleave,
@@ -18,6 +16,8 @@ from cardfold.games.war.kernel.lanes import (
     store,
     where,
 )
+from cardfold.games.war.kernel.chance import mix, scramble
+from cardfold.games.war.kernel.cycles import rounds_until_suspect
 from cardfold.games.war.kernel.pot import take_pot
 from cardfold.games.war.kernel.state import (
     FULL,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.lanes import count_bits, signed
 from cardfold.games.war.kernel import duel, melee
 from cardfold.games.war.kernel.deal import Deck, deal
-from cardfold.games.war.kernel.lanes import count_bits, signed
 from cardfold.games.war.kernel.review import ENDLESS, UNDECIDED, judge, prepare
 from cardfold.games.war.kernel.scheduler import Queue, Scheduler, drain, join, join_if
 from cardfold.games.war.kernel.state import State, Variant

@@ -7,9 +7,7 @@ from numpy import uint64
 
 from cardfold.compiled.chance import GAMMA
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.chance import each_below, mix
-from cardfold.games.war.kernel.cycles import rounds_until_suspect
-from cardfold.games.war.kernel.lanes import (
+from cardfold.compiled.lanes import (
     Lanes,
     count_bits,
     interleave,
@@ -21,6 +19,8 @@ from cardfold.games.war.kernel.lanes import (
     store,
     where,
 )
+from cardfold.games.war.kernel.chance import each_below, mix
+from cardfold.games.war.kernel.cycles import rounds_until_suspect
 from cardfold.games.war.kernel.ranking import compare
 from cardfold.games.war.kernel.state import (
     FIRST_IN_POT,

@@ -4,7 +4,7 @@ import numpy as np
 
 from cardfold.compiled.chance import Array, Words, below, shuffle, stir
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.lanes import load, permute, store
+from cardfold.compiled.lanes import load, permute, store
 from cardfold.games.war.kernel.state import SHUFFLED, WIDTH, State, Variant
 
 

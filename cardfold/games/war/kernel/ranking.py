@@ -1,7 +1,7 @@
 """Who shows the highest card, and who has tied."""
 
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.lanes import Lanes, roll, where
+from cardfold.compiled.lanes import Lanes, roll, where
 from cardfold.games.war.kernel.state import SEATS, Variant
 
 

@@ -1,10 +1,10 @@
 """Between rounds: the end of the game, and the chores that are seldom due."""
 
 from cardfold.compiled.jit import inner
+from cardfold.compiled.lanes import count_bits, lowest_bit
 from cardfold.games.war import GAME
 from cardfold.games.war.kernel.cycles import repeats, save_position
 from cardfold.games.war.kernel.duel import FORESIGHT, foresee_pickups
-from cardfold.games.war.kernel.lanes import count_bits, lowest_bit
 from cardfold.games.war.kernel.state import (
     FRONT,
     FULL,

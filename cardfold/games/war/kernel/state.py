@@ -6,10 +6,10 @@ import numpy as np
 
 from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
+from cardfold.compiled.lanes import Lanes, load, store
 from cardfold.compiled.records import UInt8, UInt32, UInt64
 from cardfold.games.war import schema
 from cardfold.games.war.deck import MOST_CARDS, VALUE
-from cardfold.games.war.kernel.lanes import Lanes, load, store
 from cardfold.games.war.rules import cards_due
 from cardfold.games.war.schema import Options, Pickup
 

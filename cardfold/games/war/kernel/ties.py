@@ -2,7 +2,7 @@
 
 from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
-from cardfold.games.war.kernel.lanes import (
+from cardfold.compiled.lanes import (
     Lanes,
     gather,
     lesser,

@@ -62,6 +62,13 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Definition:
 
 
 @intrinsic
+def widen(_: Any, vector: Any) -> Definition:
+    """Signed lanes, as 32 bits each."""
+    wide = Vector(types.int32, vector.width)
+    return wide(vector), lambda context, builder, signature, args: builder.sext(args[0], wide.llvm)
+
+
+@intrinsic
 def gather(_: Any, array: Any, indices: Any) -> Definition:
     """array[indices], in lanes as large as those of the indices."""
 

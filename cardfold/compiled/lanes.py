@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
+from cardfold.compiled import vectors
 from cardfold.compiled.chance import Array
-from cardfold.games.war.kernel import vectors
 
 Number = int | np.uint32 | np.uint64
 
@@ -33,6 +33,7 @@ class Lanes(Protocol):
 
 load: Callable[[Array, int, int], Lanes] = vectors.load
 store: Callable[[Array, int, Lanes], None] = vectors.store
+widen: Callable[[Lanes], Lanes] = vectors.widen
 gather: Callable[[Array, Lanes], Lanes] = vectors.gather
 permute: Callable[[Lanes, Lanes], Lanes] = vectors.permute
 roll: Callable[[Lanes, int], Lanes] = vectors.roll
