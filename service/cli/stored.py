@@ -167,8 +167,9 @@ def import_(file: str, data_dir: Path) -> None:
 @click.command()
 @click.option("--cancel", metavar="ID", multiple=True, help="Stop this one; repeatable.")
 @click.option("--all", "ended_too", is_flag=True, help="List those that have ended too.")
+@click.option("--analyses", is_flag=True, help="Analyses, in place of simulations.")
 @options.data_dir
-def simulations(cancel: tuple[str, ...], ended_too: bool, data_dir: Path) -> None:
+def simulations(cancel: tuple[str, ...], ended_too: bool, analyses: bool, data_dir: Path) -> None:
     """List the unfinished simulations, or cancel some.
 
     \b
@@ -181,12 +182,12 @@ def simulations(cancel: tuple[str, ...], ended_too: bool, data_dir: Path) -> Non
     from service.runs import Run
 
     with _store(data_dir) as store:
-        for simulation_id in cancel:
-            store.simulations.change(simulation_id, Run.cancel)
-        ended = store.simulations.ended(until=now()) if ended_too else []
-        listed = cancel or [*store.simulations.active(), *ended]
-        for run in (store.simulations.load(simulation_id).run for simulation_id in listed):
-            done = f"{run.done:,} of {run.request['games']:,} games of {run.request['game']}"
+        runs, items = (store.analyses, "moves") if analyses else (store.simulations, "games")
+        for run_id in cancel:
+            runs.change(run_id, Run.cancel)
+        listed = cancel or [*runs.active(), *(runs.ended(until=now()) if ended_too else ())]
+        for run in (runs.load(run_id).run for run_id in listed):
+            done = f"{run.done:,} of {len(run.items):,} {items} of {run.request['game']}"
             click.echo(f"{run.id}  {timestamp(run.created_at)}  {run.status:9}  {done}")
     if not listed:
-        click.echo("There are no simulations" + ("." if ended_too else " under way."), err=True)
+        click.echo(f"There are no {runs.tag}" + ("." if ended_too else " under way."), err=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from service.store import keys
+from tests.analysis.records import record_of
 from tests.helpers import cardfold, contents
 from tests.servers import program
 
@@ -112,3 +113,12 @@ def test_the_operator_lists_and_cancels_simulations(run, api):
         "",
         True,
     )
+
+
+def test_the_operator_lists_and_cancels_analyses_apart(run, api):
+    analysis = api.post("/v1/analyses", record_of(moves=5)).ok["id"]
+    assert run("simulations").stdout == ""
+    assert f"{analysis} " in (listed := run("simulations", "--analyses").stdout)
+    assert "0 of 5 moves" in listed
+    run("simulations", "--analyses", "--cancel", analysis)
+    assert api.get(f"/v1/analyses/{analysis}").ok["status"] == "cancelled"
