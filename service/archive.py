@@ -104,17 +104,23 @@ def import_game(store: Store, archived: Archived) -> bool:
     """Add the events that the store lacks, and say if there were any. Nothing is overwritten."""
     log, table, append, stored = log_of(archived), None, b"", []
     if store.log.exists(archived.id):
+        stored = stored_game(store, archived.id).events  # first, as it knows an emptied stream
         _, table, append, *_ = store.log.load(archived.id)
-        stored = stored_game(store, archived.id).events[: table.seq]
+        if len(stored) < min(table.seq, len(archived.events)):
+            raise _changed(archived)
     if stored[: len(archived.events)] != archived.events[: len(stored)]:
         raise Unusable(f"Game {archived.id} is here with other events, and was left as it is.")
     try:
         _append(store, archived, log, table, append)
     except StreamMoved:
-        raise Unusable(f"Game {archived.id} changed during the import. Run it again.") from None
+        raise _changed(archived) from None
     if archived.next_game:
         store.log.link(archived.id, archived.next_game)
     return len(archived.events) > len(stored)
+
+
+def _changed(archived: Archived) -> Unusable:
+    return Unusable(f"Game {archived.id} changed during the import. Run it again.")
 
 
 def _append(store: Store, archived: Archived, log: Log, table: Table | None, append: bytes) -> None:

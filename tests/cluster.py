@@ -11,11 +11,12 @@ SLOT_RANGES = list(pairwise((0, 5461, 10923, 16384)))  # as `redis-cli --cluster
 
 
 def cluster_node(folder, *flags):
-    bus = free_port()
+    bus, tls_port = free_port(), free_port()
+    flags += ("--tls-port", tls_port) if "--tls-cluster" in flags else ()
     flags += ("--cluster-enabled", "yes", "--cluster-port", bus, "--repl-diskless-sync-delay", 0)
     node = RedisServer(folder, *flags, "--cluster-require-full-coverage", "no")
     node.bus, node.redis = bus, Redis(port=node.port, protocol=2, retry=None, socket_timeout=10)
-    node.name = until(lambda: ask(node, "MYID"))
+    node.tls_port, node.name = tls_port, until(lambda: ask(node, "MYID"))
     return node
 
 
@@ -26,9 +27,10 @@ def ask(node, *words):
 class Cluster:
     """Three primaries, each with a replica if asked, and a Redis for the queues."""
 
-    def __init__(self, stack, folder, has_replicas=False, node_timeout=60_000):
+    def __init__(self, stack, folder, has_replicas=False, node_timeout=60_000, tls=()):
         flags = ["--cluster-node-timeout", node_timeout, "--cluster-allow-replica-migration", "no"]
         flags += ["--appendonly", "yes", "--appendfsync", "always", "--repl-ping-replica-period", 1]
+        flags += [*tls, "--tls-cluster", "yes"] if tls else []
         folders = (folder / f"node-{n}" for n in range(6 if has_replicas else 3))
         self.nodes = [stack.enter_context(cluster_node(one, *flags)) for one in folders]
         self.queue = stack.enter_context(RedisServer(folder / "queue"))

@@ -14,6 +14,7 @@ import psutil
 import pytest
 import redis
 import requests
+import trustme
 
 CARDFOLD = str(Path(sys.executable).with_name("cardfold"))
 
@@ -111,6 +112,15 @@ class RedisServer(Process):
     def start(self):
         super().start()
         until(lambda: listens(self.port))
+
+
+def certified(folder):
+    """An authority's file, and the flags that give Redis a certificate from it."""
+    authority, ca, cert = trustme.CA(), folder / "ca.pem", folder / "cert.pem"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(cert)
+    flags = ["--tls-cert-file", cert, "--tls-key-file", cert, "--tls-ca-cert-file", ca]
+    return ca, [*flags, "--tls-auth-clients", "no", "--tls-replication", "yes"]
 
 
 def listens(port):

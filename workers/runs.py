@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 from redis import RedisError
@@ -26,17 +26,28 @@ class Work(NamedTuple):
 
     run: Run
     runs: Runs
+    client: str
     rank: Callable[[Run], tuple[float, int]]  # the lowest goes first, among one client's
     play: Callable[[Run, Chunk], Tally]
 
 
 def _waiting(store: Store) -> Iterator[Work]:
     for runs, kind in ((store.simulations, simulations), (store.analyses, analyses)):
-        for run_id in runs.active():
-            with suppress(Problem):  # deleted meanwhile, or of a newer format
-                run = runs.load(run_id).run
-                if run.has_work(now()) and run.request["game"] in GAMES:
-                    yield Work(run, runs, kind.rank, kind.play_chunk)
+        # On a cluster each kind may have another shard, whose outage is its own.
+        with suppress(RedisError) if store.shards.is_cluster else nullcontext():
+            for run, client in _ready(runs):
+                yield Work(run, runs, client, kind.rank, kind.play_chunk)
+
+
+def _ready(runs: Runs) -> Iterator[tuple[Run, str]]:
+    """Each with its client."""
+    active = runs.active()
+    clients = runs.clients() if active else {}
+    for run_id in active:
+        with suppress(Problem):  # deleted meanwhile, or of a newer format
+            run = runs.load(run_id).run
+            if run.has_work(now()) and run.request["game"] in GAMES:
+                yield run, clients.get(run_id, "")
 
 
 def call_a_worker(store: Store) -> None:
@@ -58,17 +69,15 @@ def take_turn(store: Store) -> None:
 def play_chunk(store: Store) -> Run | None:
     """Play the next chunk for the client that is least ahead of an equal share of the workers."""
     workers = max(1, store.vitals.workers()["simulations"])
-    clients = {run_id: client for runs in store.runs for run_id, client in runs.clients().items()}
-    waiting = [(clients.get(work.run.id, ""), work) for work in _waiting(store)]
-    debts = store.simulation_shares.debts({client for client, _ in waiting})
-    waiting.sort(key=lambda pair: (debts[pair[0]], pair[1].rank(pair[1].run)))
-    for client, work in waiting:
+    waiting = list(_waiting(store))
+    debts = store.simulation_shares.debts({work.client for work in waiting})
+    for work in sorted(waiting, key=lambda work: (debts[work.client], work.rank(work.run))):
         if chunk := _lease(work, workers):
             call_a_worker(store)
             began = time.monotonic()
             _play(store, work, chunk)
             seconds = time.monotonic() - began
-            store.simulation_shares.charge(client, seconds * len(debts) / workers)
+            store.simulation_shares.charge(work.client, seconds * len(debts) / workers)
             return work.run
     return None
 

@@ -12,7 +12,7 @@ from cardfold.input.requests import AnalysisRequest, ReplayRequest, why_not_anal
 from schemas.analyses import Analysis, CreatedAnalysis
 from schemas.queries import RunQuery
 from schemas.requests import GameReference
-from service.api import guards, runs
+from service.api import pacing, runs
 from service.api.call import Call
 from service.api.callers import require_api_key
 from service.api.history import record_of
@@ -56,7 +56,7 @@ def _stored_record(call: Call, body: Json) -> Json:
 
 
 def _legal_record(call: Call, body: Json) -> Json:
-    guards.require_legal_moves(call, body)
+    pacing.require_legal_moves(call, body)
     return body
 
 

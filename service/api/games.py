@@ -18,7 +18,7 @@ from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
 from schemas.requests import GameRequest, as_first_released
 from service import commands
-from service.api import guards
+from service.api import guards, pacing
 from service.api.call import Call
 from service.api.callers import identify, require_api_key
 from service.api.game_call import GameCall, view_of
@@ -75,7 +75,7 @@ def _first_event(call: Call, body: Json, idempotency: Idempotency) -> GameCreate
     game = GAMES[body["game"]]
     facts = secret_seed(body["layout"]) if body["seed"] is None else {}
     if body["moves"]:  # try them now, as a game with open seats makes them only when it starts
-        guards.require_legal_moves(call, body | facts)
+        pacing.require_legal_moves(call, body | facts)
     seats = [
         Seat(player["kind"], player["name"], token and hash_token(token))
         for player, token in zip(body["players"], _tokens(body, idempotency), strict=True)

@@ -1,27 +1,18 @@
 """Bounds on the work that a client can cause."""
 
 import hashlib
-import time
-from collections.abc import Iterable, Iterator
 from ipaddress import IPv6Address, ip_address, ip_network
 from math import ceil
-from typing import TypeVar
 
 from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
-from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
-from cardfold.input.pause import let_others_run
 from service.api.call import Call
 from service.api.proxies import hides_client
 from service.store.shares import Share
 
-T = TypeVar("T")
-
 DEFAULT_RATE = 120  # a minute, for clients that are not on loopback
 DEFAULT_BOT_SHARE = 30_000  # events a minute: a few MB
-LONG_REPLAY = 2_000  # events
-SLICE_SECONDS = 0.002
 
 
 def limit_rounds(call: Call, body: Json) -> None:
@@ -57,7 +48,7 @@ def _rate(call: Call) -> tuple[str, int]:
 def limit_rate(call: Call) -> None:
     client, rate = _rate(call)
     if rate:
-        count, left_ms = call.store.vitals.count_request(client, 60_000)
+        count, left_ms = call.store.rates.count(client, 60_000)
         if count > rate:
             detail = (
                 f"A client may create {rate} games, replays, simulations and analyses a minute."
@@ -83,30 +74,3 @@ def admit(call: Call) -> None:
     if call.store.vitals.nearly_full():
         detail = "The store is nearly full, so nothing new can start. Games under way go on."
         raise Problem("storage_full", detail, retry_after=60)
-
-
-def require_legal_moves(call: Call, record: Json) -> None:
-    for _ in paced(call, Replay(GAMES[record["game"]], record).events()):
-        pass  # an illegal move raises
-
-
-def paced(call: Call, events: Iterable[T]) -> Iterator[T]:
-    """Let other requests in between, and only a few long replays run at once."""
-    slots, holding = call.context.long_replays, False
-    if has_room := slots.acquire(blocking=False):
-        slots.release()
-    pause_at = time.monotonic() + SLICE_SECONDS
-    try:
-        for count, event in enumerate(events):
-            if count == LONG_REPLAY and not (holding := slots.acquire(blocking=False)):
-                most = call.settings.max_long_replays
-                detail = f"At most {most} replays of over {LONG_REPLAY:,} events run at once."
-                raise Problem("rate_limited", detail)
-            # Without room it hurries, to end or be refused without waiting on the long ones.
-            if not count % 16 and (has_room or holding) and time.monotonic() > pause_at:
-                let_others_run()
-                pause_at = time.monotonic() + SLICE_SECONDS
-            yield event
-    finally:
-        if holding:
-            slots.release()

@@ -8,7 +8,7 @@ from cardfold.engine.table import fold_log
 from cardfold.engine.views import Viewer, show_event, show_record, show_view
 from schemas.queries import EventsQuery, PositionQuery
 from schemas.replies import EventPage, Record, View
-from service.api import guards
+from service.api import pacing
 from service.api.call import Call
 from service.api.game_call import GameCall
 from service.api.games import GAME
@@ -58,7 +58,7 @@ def replay_game(call: Call, game_id: str) -> Response:
     if seat is not None and not table.finished:
         raise Problem("not_finished", "What a seat saw can be shown once the game is over.")
     if at not in (None, table.seq):
-        table = fold_log(table.game, guards.paced(call, game.events(at)))
+        table = fold_log(table.game, pacing.paced(call, game.events(at)))
     viewer = game.viewer if seat is None else Viewer(seat)
     return reply(
         show_view(game_id, table, viewer, game.stored.next_game if table.finished else None)

@@ -14,7 +14,7 @@ from cardfold.games import GAMES
 from cardfold.input.requests import ReplayRequest
 from schemas import replies
 from schemas.queries import ReplayQuery
-from service.api import guards
+from service.api import guards, pacing
 from service.api.call import Call
 from service.api.callers import require_api_key
 from service.api.history import require_event, require_seat
@@ -54,7 +54,7 @@ def replay_from_seed(call: Call) -> Response:
 
 
 def _numbered(call: Call, replay: Replay, at: int | None) -> Iterator[tuple[int, Event]]:
-    yield from enumerate(guards.paced(call, replay.events(at)), 1)
+    yield from enumerate(pacing.paced(call, replay.events(at)), 1)
     require_event("at", at, replay.table.seq)
 
 

@@ -16,6 +16,7 @@ from cardfold.engine.errors import Problem, Unusable
 
 if TYPE_CHECKING:
     from service.store import Store
+    from service.store.runs import Runs
 
 
 @contextmanager
@@ -177,17 +178,30 @@ def simulations(cancel: tuple[str, ...], ended_too: bool, analyses: bool, data_d
       cardfold simulations
       cardfold simulations --cancel 6f1c…
     """
-    from cardfold.engine.views import timestamp
     from service.clock import now
-    from service.runs import Run
 
     with _store(data_dir) as store:
-        runs, items = (store.analyses, "moves") if analyses else (store.simulations, "games")
-        for run_id in cancel:
-            runs.change(run_id, Run.cancel)
+        runs = store.analyses if analyses else store.simulations
         listed = cancel or [*runs.active(), *(runs.ended(until=now()) if ended_too else ())]
-        for run in (runs.load(run_id).run for run_id in listed):
-            done = f"{run.done:,} of {len(run.items):,} {items} of {run.request['game']}"
-            click.echo(f"{run.id}  {timestamp(run.created_at)}  {run.status:9}  {done}")
+        for run_id in listed:
+            click.echo(f"{run_id}  {_standing(runs, run_id, cancelling=bool(cancel))}")
     if not listed:
         click.echo(f"There are no {runs.tag}" + ("." if ended_too else " under way."), err=True)
+
+
+def _standing(runs: "Runs", run_id: str, cancelling: bool) -> str:
+    from cardfold.engine.views import timestamp
+    from service.runs import Run
+    from service.store.damage import Damaged
+
+    try:
+        if cancelling:
+            runs.change(run_id, Run.cancel)
+        run = runs.load(run_id).run
+    except Damaged:
+        if cancelling:
+            runs.delete(run_id)
+        return "damaged, and now deleted" if cancelling else "damaged: --cancel deletes it"
+    items = "moves" if run.noun == "analysis" else "games"
+    done = f"{run.done:,} of {len(run.items):,} {items} of {run.request['game']}"
+    return f"{timestamp(run.created_at)}  {run.status:9}  {done}"

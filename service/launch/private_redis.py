@@ -27,7 +27,7 @@ DURABLE = {"appendfsync": "always"}
 READ_ONLY = {"appendfsync": "no", "min-replicas-to-write": 1, "auto-aof-rewrite-percentage": 0}
 NOTHING_IS_KEPT = (
     "Warning: no redis-server was found, so this runs on fakeredis, and nothing is kept when it "
-    "stops. Get Redis with `apt install redis-server` or `brew install redis`, or set REDIS_URL."
+    "stops. Get Redis with `apt install redis-server`, or set REDIS_URL."
 )
 DISK_IS_FULL = (
     "The disk of {} is full: no space is left. Games can be read and exported to another disk, "

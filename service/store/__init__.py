@@ -23,7 +23,7 @@ from service.store.packer import Packer
 from service.store.runs import Runs
 from service.store.script import Scripts
 from service.store.shards import OneRedis, Shards
-from service.store.shares import Shares
+from service.store.shares import Rates, Shares
 from service.store.uptime import Uptime
 from service.store.vitals import Vitals
 
@@ -53,6 +53,7 @@ class Store:
         self.runs = (self.simulations, self.analyses)
         self.vitals = Vitals(self.shards, self.scripts, settings.redis_dir)
         self.uptime = Uptime(self.scripts)
+        self.rates = Rates(self.scripts)
         self.bot_shares = Shares(self.shards, self.scripts, "bots")
         self.simulation_shares = Shares(self.shards, self.scripts, "simulations")
         self.notifier = Notifier(self.shards)

@@ -1,7 +1,7 @@
 """Redis Cluster: each command goes to the primary of its tag's slot.
 
-A slot that is on its way to another node is waited for, and never asked on both. Each of our
-scripts names some key that does not exist, and so neither node would run it until the move ends.
+A slot that is on its way to another node is waited for, and never asked on both. A script that
+names a key which does not exist, as most of ours do, would run on neither until the move ends.
 """
 
 import threading

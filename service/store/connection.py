@@ -60,7 +60,7 @@ def connect(url: str, connections: int, resend: bool = True, patience: float = T
         "socket_timeout": patience,
         "socket_connect_timeout": min(patience, TIMEOUT / 2),
         "protocol": 2,
-        # Every script recognises its own success, so sending one twice does no harm.
+        # A script that stores a game or a run knows its own success; a counter may count twice.
         # READONLY means that the primary has moved, and a new connection may find it.
         "retry": Retry(ConstantBackoff(0.02), int(resend), (ConnectionError, ReadOnlyError)),
     }

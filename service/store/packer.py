@@ -3,12 +3,14 @@
 import logging
 import zlib
 
+import msgspec
+
 from cardfold.engine.errors import Problem
 from service.store import keys, snapshots
 from service.store.damage import MISSHAPEN
 from service.store.entries import is_end
 from service.store.feed import Feed
-from service.store.log import EventLog
+from service.store.log import EventLog, decoded, game_of
 from service.store.packed import Packed
 
 log = logging.getLogger(__name__)
@@ -40,7 +42,19 @@ class Packer:
             return None
         events = list(self.log.entries.between(game_id, 0, head.seq))
         self.log.entries.require_whole(game_id)
+        _require_readable(game_id, events)
         packed = Packed.of(events, int(head.format), head.append)
         if not is_end(events[-1]) or list(packed.events()) != events:
             raise ValueError("Its events would not come back as a finished game.")
         return packed
+
+
+def _require_readable(game_id: str, events: list[bytes]) -> None:
+    """Packing drops the snapshot, which may be all that still shows a damaged game."""
+    try:
+        game = game_of(events[0])
+    except Problem:  # its code is not loaded
+        for event in events:
+            msgspec.json.decode(event, type=dict)
+    else:
+        list(decoded(game, game_id, events))

@@ -1,4 +1,4 @@
-"""What each client has had of the workers beyond its share, as a debt that time pays off."""
+"""What each client has had of the service."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,6 +19,8 @@ NO_LIMIT = Share()
 
 
 class Shares:
+    """Its use of the workers beyond its share, as a debt that time pays off."""
+
     def __init__(self, shards: Shards, scripts: Scripts, queue: str) -> None:
         self.shard, self.scripts, self.queue = shards.of(keys.SERVICE), scripts, queue
 
@@ -31,3 +33,14 @@ class Shares:
 
     def _key(self, client: str) -> str:
         return keys.key(keys.SERVICE, f"debt:{self.queue}:{client}")
+
+
+class Rates:
+    def __init__(self, scripts: Scripts) -> None:
+        self.scripts = scripts
+
+    def count(self, client: str, window_ms: int) -> tuple[int, int]:
+        """How many requests the client has made in its window, and the milliseconds left of it."""
+        used = [keys.key(keys.SERVICE, f"rate:{client}")]
+        count, left = self.scripts.run("count_request", used, [window_ms])
+        return count, left

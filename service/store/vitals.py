@@ -76,12 +76,6 @@ class Vitals:
                 if not self.shards.is_cluster:  # whose other shards go on
                     raise
 
-    def count_request(self, client: str, window_ms: int) -> tuple[int, int]:
-        """How many requests the client has made in its window, and the milliseconds left of it."""
-        used = [keys.key(keys.SERVICE, f"rate:{client}")]
-        count, left = self.scripts.run("count_request", used, [window_ms])
-        return count, left
-
     def add_counts(self, counts: Mapping[str, int]) -> None:
         pairs: list[Any] = [part for pair in counts.items() for part in pair]
         if pairs:

@@ -122,3 +122,21 @@ def test_the_operator_lists_and_cancels_analyses_apart(run, api):
     assert "0 of 5 moves" in listed
     run("simulations", "--analyses", "--cancel", analysis)
     assert api.get(f"/v1/analyses/{analysis}").ok["status"] == "cancelled"
+
+
+def test_a_damaged_simulation_is_named_and_can_be_removed(run, api, store):
+    body = {"game": "war", "players": 2, "games": 9}
+    damaged, sound = (api.post("/v1/simulations", body).ok["id"] for _ in range(2))
+    store.redis.hset(store.simulations.key(damaged), "run", "{")
+    listed = run("simulations").stdout
+    assert f"{damaged}  damaged" in listed and sound in listed
+    run("simulations", "--cancel", damaged)
+    assert store.simulations.active() == [sound]
+
+
+@pytest.mark.parametrize("redis_url", ["real_redis"], indirect=True)
+def test_an_import_names_a_game_whose_stream_was_emptied(run, store):
+    run("import", EXPORT)
+    store.redis.xtrim(keys.game(GAMES[0]["id"], "events"), maxlen=0, approximate=False)
+    again = run("import", EXPORT)
+    assert (again.exit_code, "all its events are missing" in again.stderr) == (1, True)

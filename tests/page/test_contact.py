@@ -2,6 +2,11 @@
 
 import pytest
 from playwright.sync_api import expect
+from redis import Redis
+
+from service.launch.data_dir import DataDir
+from service.launch.private_redis import running_url
+from service.store import keys
 
 
 @pytest.mark.parametrize("route", ["/", "/game/{game}", "/simulate?runs={run}", "/replay"])
@@ -29,6 +34,32 @@ def test_a_screen_that_is_opened_without_contact_comes_by_itself(visitor, live):
     visitor.page.unroute("**/v1/**")
     expect(visitor.heading).to_have_text("War: the table")
     expect(visitor.contact).to_be_empty()
+
+
+def test_a_table_goes_on_after_the_server_was_overloaded(visitor, live):
+    visitor.tolerate("status of 503")
+    visitor.sit_at(game := live.create("war", 2))
+    refusal = {"code": "overloaded", "detail": "The server is crowded."}
+    visitor.page.route("**/v1/games/**", lambda route: route.fulfill(status=503, json=refusal))
+    assert game.post("/moves", {"type": "flip"}, 1).ok
+    expect(visitor.contact).to_contain_text("crowded")
+    visitor.page.unroute("**/v1/games/**")
+    expect(visitor.log).to_contain_text("Player 2 flips")
+    expect(visitor.problem).to_be_empty()
+
+
+def test_a_table_steps_back_with_a_store_that_has_lost_moves(visitor, live, service):
+    game = live.create("war", 2)
+    with Redis.from_url(running_url(DataDir(service.log.with_name("data"))), protocol=2) as redis:
+        earlier = redis.dump(stream := keys.game(game.id, "events"))
+        visitor.sit_at(game)
+        visitor.button("Flip").click()
+        expect(visitor.log).to_contain_text("You flip")
+        redis.restore(stream, 0, earlier, replace=True)
+    expect(visitor.log).not_to_contain_text("You flip", timeout=30_000)
+    visitor.button("Flip").click()
+    expect(visitor.log).to_contain_text("You flip")
+    assert game.view()["to_move"] == [1]
 
 
 def test_a_move_that_hangs_says_so_and_is_made_once(visitor, live):

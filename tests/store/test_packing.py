@@ -18,6 +18,7 @@ from tests.client import GAMES as BUILT_IN
 from tests.helpers import cardfold, contents, run_bots
 from tests.servers import RedisServer
 from tests.store.finished import KEY, copy_as_first_release, expire_all, finish, follow, pack_all
+from tests.store.test_damage import ENTRIES, rewrite
 from workers import sweeps
 from workers.turns import play_turns
 
@@ -209,6 +210,15 @@ def test_a_damaged_stream_is_left_as_it_is_and_holds_up_no_other(api, store):
     pack_all(store)
     assert [is_packed(store, game.id) for game in (gap, cut, sound)] == [False, False, True]
     assert store.indexes.until("unpacked", "+inf") == []
+
+
+@pytest.mark.parametrize("fault", ["cut short", "no type", "a field short"])
+def test_a_stream_with_an_unreadable_event_keeps_the_snapshot_that_shows_it(api_with, store, fault):
+    view = (game := finish(api_with())).view()
+    rewrite(store, game, 3, ENTRIES[fault])
+    pack_all(store)
+    assert not is_packed(store, game.id)
+    assert api_with().get(game.path).ok == view
 
 
 def test_a_newer_packed_format_is_neither_read_nor_deleted(api, store, monkeypatch):

@@ -14,7 +14,7 @@ from tests.analysis.records import ending_soon
 from tests.client import Game
 from tests.cluster import Cluster
 from tests.helpers import cardfold, run_bots
-from tests.servers import until
+from tests.servers import certified, until
 from tests.store.finished import KEY, copy, expire_all, finish, follow, pack_all, page
 from tests.system.test_preflight import ACL
 from workers import runs, sweeps
@@ -197,3 +197,31 @@ def test_a_frozen_primary_stops_only_its_own_games_and_their_clocks(api, store, 
         victim.child.send_signal(signal.SIGCONT)
     until(lambda: stuck.get().status == 200)
     until(lambda: store.uptime.resumed_at(stuck.id) > now() - 5 * OUTAGE_MS)
+
+
+def test_simulations_go_on_without_the_shard_of_analyses(api, store, cluster, compiled):
+    while (victim := cluster.primary_of(keys.ANALYSES)) in map(
+        cluster.primary_of, (keys.SERVICE, keys.SIMULATIONS)
+    ):
+        cluster.move(keys.ANALYSES)
+    simulation = api.post("/v1/simulations", {"game": "war", "players": 2, "games": 1}).ok
+    victim.child.send_signal(signal.SIGSTOP)
+    try:
+        runs.play_chunk(store)
+    finally:
+        victim.child.send_signal(signal.SIGCONT)
+    assert api.get(f"/v1/simulations/{simulation['id']}").ok["status"] == "finished"
+
+
+def test_tls_to_every_shard_from_one_address(tmp_path, api_with):
+    ca, tls = certified(tmp_path)
+    with ExitStack() as stack:
+        cluster = Cluster(stack, tmp_path, tls=tls)
+        url = f"rediss+cluster://127.0.0.1:{cluster.nodes[0].tls_port}?ssl_ca_certs={ca}"
+        api = api_with(redis_url=url, queue_url=cluster.queue.url, operator_key=KEY)
+        game, store = finish(api), api.target.extensions["cardfold"].store
+        ids = {game.id, *(copy(store, game, tag * 32) for tag in keys.TAGS)}
+        assert set(follow(api)[0]) == ids
+        for node in cluster.nodes:
+            ports = [int(client["laddr"].split(":")[1]) for client in node.redis.client_list()]
+            assert node.tls_port in ports and ports.count(node.port) == 1  # which is asking

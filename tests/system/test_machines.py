@@ -5,13 +5,12 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
-import trustme
 from redis import Redis
 
 from tests.chaos.players import Players
 from tests.client import Api
 from tests.helpers import at_once
-from tests.servers import RedisServer, Web, free_port, until, worker
+from tests.servers import RedisServer, Web, certified, free_port, until, worker
 
 pytestmark = pytest.mark.usefixtures("compiled")
 LOCKED = ("--requirepass", "p@ss/word", "--masterauth", "p@ss/word")
@@ -42,11 +41,8 @@ def replicated(stack, folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("through_sentinel", [False, True])
 def test_tls_and_a_password(tmp_path, through_sentinel):
-    authority, ca, cert = trustme.CA(), tmp_path / "ca.pem", tmp_path / "cert.pem"
-    authority.cert_pem.write_to_path(ca)
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(cert)
-    tls = ["--tls-cert-file", cert, "--tls-key-file", cert, "--tls-ca-cert-file", ca]
-    tls += ["--tls-auth-clients", "no", "--tls-replication", "yes", "--tls-port"]
+    ca, tls = certified(tmp_path)
+    tls.append("--tls-port")
     with ExitStack() as stack:
         stack.enter_context(RedisServer(tmp_path / "redis", *LOCKED, *tls, port := free_port()))
         url = f"rediss://{LOGIN}127.0.0.1:{port}/1?ssl_ca_certs={ca}"

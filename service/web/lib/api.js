@@ -7,6 +7,7 @@ import { Problem, noteContact } from "./notices.js";
 import { noteDate } from "./server-time.js";
 import { sleep, visitSignal } from "./visit.js";
 
+const PASSING = ["storage_unavailable", "overloaded"];
 const RETRY_MS = 1000;
 const SLOW_MS = 4000; // until the user is told
 const TIMEOUT_MS = 8000; // of a first try. Each one that runs out gives the next as much more
@@ -75,7 +76,7 @@ async function persist(path, init, signal, expectedMs) {
         if (!mayPass(error)) throw error;
         if (timeout.aborted) patience += TIMEOUT_MS;
         clearTimeout(slow);
-        noteContact(init, error.code === "storage_unavailable" ? error.message : LOST);
+        noteContact(init, PASSING.includes(error.code) ? error.message : LOST);
       }
     }
   } finally {
@@ -84,10 +85,10 @@ async function persist(path, init, signal, expectedMs) {
   }
 }
 
-/** The network's failures, a proxy's (which have no `code`), and an outage of the store. */
+/** The network's failures, a proxy's (which have no `code`), a store's outage, and a crowd. */
 function mayPass(error) {
   if (!(error instanceof Problem)) return true;
-  return error.code ? error.code === "storage_unavailable" : error.status >= 500;
+  return error.code ? PASSING.includes(error.code) : error.status >= 500;
 }
 
 async function fetchText(path, init, signal) {

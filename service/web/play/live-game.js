@@ -6,7 +6,7 @@ import { sum } from "../lib/lists.js";
 import { claimLongPoll, longPollLease } from "../lib/long-poll.js";
 import { ticketFor } from "../lib/memory.js";
 import { serverTime } from "../lib/server-time.js";
-import { sleep } from "../lib/visit.js";
+import { go, sleep } from "../lib/visit.js";
 import { pauseAfter } from "../table/pace.js";
 import { advance, canFold, withView } from "../table/position.js";
 import { gamePath, openView } from "./seat.js";
@@ -119,7 +119,7 @@ export class LiveGame {
     const signal = AbortSignal.any([this.access.signal, lease]);
     const path = `${this.path}?after=${this.view.seq}&wait=${seconds}`;
     try {
-      await this.#see(await request(path, { ...this.access, signal, seconds }));
+      await this.#ask(path, { signal, seconds });
     } catch (error) {
       if (error !== lease.reason) throw error;
     }
@@ -127,11 +127,19 @@ export class LiveGame {
 
   async #poll() {
     await sleep(this.isDecided ? POLL_MS.finished : POLL_MS.playing, this.access.signal);
-    if (!this.isDecided || !document.hidden) await this.#see(await request(this.path, this.access));
+    if (!this.isDecided || !document.hidden) await this.#ask(this.path);
   }
 
-  async #post(action, body) {
-    await this.#see(await request(`${this.path}/${action}`, { ...this.access, body }));
+  #post(action, body) {
+    return this.#ask(`${this.path}/${action}`, { body });
+  }
+
+  /** For a view. One from before what we knew means that a failover has taken moves back. */
+  async #ask(path, options) {
+    const known = this.view.seq;
+    const view = await request(path, { ...this.access, ...options });
+    if (view.seq < known) go();
+    else await this.#see(view);
   }
 
   get #received() {

@@ -6,7 +6,7 @@ import { keepTicket, noteOnTicket, ticketFor, tickets } from "../lib/memory.js";
 const MOST_VIEWS = 200; // in one request
 
 /** The `{id, view, problem}` for each `{id, token, after}`. */
-export async function fetchViews(wanted, signal) {
+async function fetchViews(wanted, signal) {
   const results = [];
   for (let from = 0; from < wanted.length; from += MOST_VIEWS) {
     const body = { games: wanted.slice(from, from + MOST_VIEWS) };
@@ -15,7 +15,7 @@ export async function fetchViews(wanted, signal) {
   return results;
 }
 
-export const gameTickets = () =>
+const gameTickets = () =>
   tickets().filter(({ game, token, owner }) => game && (token || owner));
 
 /**
