@@ -1,4 +1,4 @@
-"""Goofspiel, as a game of one's own. docs/writing-a-game.md goes through it.
+"""Goofspiel, as a game of one's own. See docs/writing-a-game.md.
 
 cardfold check examples/goofspiel.py
 CARDFOLD_GAMES=examples/goofspiel.py cardfold serve

@@ -1,15 +1,11 @@
-"""Users' files: read however their editor saved them, and never left half written."""
+"""Users' files, read however their editor saved them."""
 
 import codecs
 import io
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import click
 
@@ -43,33 +39,6 @@ def require_text(text: str, where: str = "") -> str:
 def read_lines(name: str) -> Iterator[str]:
     for number, line in enumerate(marked_lines(name), 1):
         yield require_text(line, f"{name}, line {number}: ")
-
-
-@contextmanager
-def replacing(name: str) -> Iterator[IO[bytes]]:
-    """Write a file that only its owner can read. An older one stays until the new one is whole."""
-    path = Path(name).resolve()
-    if name == "-" or (Path(name).exists() and not path.is_file()):
-        with click.open_file(name, "wb") as stream:
-            yield stream
-        return
-    if not os.access(path.parent, os.W_OK):
-        raise Unusable(f"{name}: its folder does not exist, or cannot be written to.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        with (draft := Path(folder, "draft")).open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.chmod(0o600)
-        draft.replace(path)
-    _sync(path.parent)
-
-
-def _sync(folder: Path) -> None:
-    """Or a power cut could undo a rename in it. Some file systems cannot."""
-    with suppress(OSError), ExitStack() as stack:
-        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
-        os.fsync(descriptor)
 
 
 class JsonFile(NamedTuple):

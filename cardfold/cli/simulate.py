@@ -71,7 +71,8 @@ def simulate(
     from cardfold.cli.compile import compile_for
     from cardfold.cli.report import print_report
     from cardfold.cli.session import Session
-    from cardfold.cli.variants import print_variants, rows_of, variants_of
+    from cardfold.cli.variant_table import print_variants, rows_of
+    from cardfold.cli.variants import variants_of
     from cardfold.simulation.spreadsheet import csv_of_table
 
     rules = game_of(game)

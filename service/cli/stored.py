@@ -124,8 +124,8 @@ def export(file: str, data_dir: Path) -> None:
     Example:
       cardfold export games.ndjson
     """
-    from cardfold.cli.files import replacing
     from service.archive import export_game
+    from service.cli.replacing import replacing
 
     faults, written = Faults(), 0
     with _store(data_dir) as store, replacing(file) as output:
