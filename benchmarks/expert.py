@@ -8,8 +8,8 @@ from benchmarks.measure import show
 
 MATCHES = (("greedy", 4), ("search", 4), ("search", 3), ("search", 5), ("search", 6))
 GAMES = {  # in each match. A wide lead shows sooner
-    "twelve_days": (5_000, 1_000, 100, 50, 50),
-    "twelve_days_of_christmas": (4_000, 1_000, 300, 300, 300),
+    "twelve_days": (10_000, 1_000, 100, 100, 100),
+    "twelve_days_of_christmas": (4_000, 1_000, 200, 400, 400),
 }
 
 

@@ -8,7 +8,7 @@ from cardfold.games import GAMES
 from cardfold.sources import PACKAGE
 from training.recipes import RECIPES
 
-STAGES = ("policy", "evaluator", "exploiter")
+STAGES = ("policy", "evaluator", "exploiter", "tells")
 
 
 @click.command()
@@ -19,6 +19,7 @@ def main(game: str, stages: tuple[str, ...], weights: Path | None) -> None:
     """Run stages of the recipe, on one core. Each starts from the weights of the last."""
     shipped = PACKAGE.parent.joinpath(*str(GAMES[game].kernel).split("."), "weights")
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     for stage in stages:
         torch.manual_seed(STAGES.index(stage))
         importlib.import_module(f"training.{stage}").train(game, weights or shipped)

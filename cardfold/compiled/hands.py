@@ -5,14 +5,13 @@ each value is called `values`, and `&`, `|` and `~` treat those as sets.
 """
 
 from collections.abc import Iterable
-from typing import Any
 
-import numba
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
+from cardfold.compiled.lanes import count_bits
 
 VALUES = 13
 ONE_OF_EACH = 0x1_1111_1111_1111
@@ -48,17 +47,10 @@ def _times(a: int, b: int) -> int:
     return int(np.int64(np.uint64(a) * np.uint64(b)))
 
 
-def _count_bits(_: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, words: builder.ctpop(*words)
-
-
-_bit_count = numba.extending.intrinsic(_count_bits)
-
-
 @inner
 def how_many(values: int) -> int:
     """Their `size`, in one instruction."""
-    return int(_bit_count(values))
+    return count_bits(values)
 
 
 @inner

@@ -12,9 +12,10 @@ Number = int | np.uint32 | np.uint64
 
 
 class Lanes(Protocol):
-    """Unsigned numbers. Operators work lane by lane, and a number stands for itself in each.
+    """Operators work lane by lane, and a number stands for itself in each.
 
-    A comparison gives an integer with a bit for each lane.
+    A comparison gives an integer with a bit for each lane. It takes them as unsigned, as do `>>`,
+    `lesser` and `least`.
     """
 
     def __add__(self, other: "Lanes | Number", /) -> "Lanes": ...

@@ -75,12 +75,10 @@ class Replay:
 
 def _play_on(draft: Draft) -> None:
     """Some moves of a game without choices. It is quicker to hand their events out together."""
-    legal_moves = draft.table.game.legal_moves
     for _ in range(MOVES_AT_ONCE):
-        if not (table := draft.table).to_move:
+        if not draft.table.to_move:
             return
-        seat = table.to_move[0]
-        draft.move(seat, legal_moves(table.state, seat)[0])
+        draft.move(*only_move(draft.table))
 
 
 def _given(result: Any) -> Json:

@@ -244,6 +244,22 @@ def test_only_a_seat_has_an_observation():
             envs.observe(view)
 
 
+@pytest.mark.parametrize(
+    ("game", "field", "value"),
+    [
+        (DAYS, "hand_sizes", [12] * 500),
+        (DAYS, "gifts", [[]]),
+        (DAYS, "auctions", []),
+        (CHRISTMAS, "hand_sizes", [12] * 500),
+        (CHRISTMAS, "past_tricks", [[{"seat": 0, "cards": [12]}]]),
+    ],
+)
+def test_a_view_that_would_lead_the_kernel_astray_has_no_observation(game, field, value):
+    view = local_view(list(turns_of(game, 3))[15], 0)
+    with pytest.raises(InvalidInput):
+        envs.observe(view | {"state": view["state"] | {field: value}})
+
+
 @each_game
 def test_a_batch_can_start_again_and_be_copied(game):
     batch = envs.Batch(game, ["greedy", "human", "human"], np.int64(3), first_deal=10)

@@ -193,21 +193,21 @@ PINNED_TOTALS = [
     (CHRISTMAS, [10670, 5403, 5424, 5271, 5348, 5421]),
 ]
 PINNED_EXPERT = [
-    (DAYS, "expert expert greedy expert", {}, 300, [13295, 13008, 11650, 13431]),
+    (DAYS, "expert expert greedy expert", {}, 300, [13497, 13113, 11666, 13473]),
     (
         DAYS,
         "expert random expert expert expert expert",
         {"unwon_gift": "discard"},
         100,
-        [2907, 1525, 3874, 3120, 3033, 3362],
+        [3010, 1622, 3633, 3152, 3157, 3457],
     ),
-    (CHRISTMAS, "expert expert greedy expert", {}, 12, [43, 40, 36, 43]),
+    (CHRISTMAS, "expert expert greedy expert", {}, 12, [38, 55, 54, 30]),
     (
         CHRISTMAS,
         "expert random expert",
         {"hand_size": 20, "draw_after_trick": False},
         8,
-        [0, 83, 59],
+        [47, 69, 13],
     ),
 ]
 

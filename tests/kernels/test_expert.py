@@ -1,18 +1,26 @@
 """`expert` and the evaluator. test_bots.py has what holds for every bot."""
 
 import random
+from itertools import chain
 
+import numba
 import numpy as np
 import pytest
 
+import cardfold
 from cardfold.bots import bot_move, next_bot_move
 from cardfold.compiled import network
+from cardfold.compiled.chance import stir
+from cardfold.compiled.hands import one, unpack
 from cardfold.compiled.records import blank
 from cardfold.engine import replace
 from cardfold.engine.draft import Draft
 from cardfold.engine.values import as_json
 from cardfold.engine.views import local_view
 from cardfold.games import GAMES
+from cardfold.games.twelve_days_of_christmas import kernel as christmas
+from cardfold.games.twelve_days_of_christmas.kernel.inference import make_likely
+from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
 from cardfold.sources import PACKAGE
 from tests.api.test_seats import formats
 from tests.helpers import loaded, play_out, replay_of, run_bots
@@ -171,3 +179,38 @@ def test_it_plays_the_same_in_a_playout_from_any_move(game):
     bots, result = [GAMES[game].bots.index(bot) for bot in lineup], play_out(body).result
     for table in list(tables_of(body))[::10]:
         assert as_json(kernel_of(game).play_out(table, bots)) == result
+
+
+def guessed_hands(view, worlds):
+    """Of each rival, as `expert` guesses them: before it reasons about them, and after."""
+    seen, info = christmas.environment.observe(view), christmas._info_set(view)
+    hands = np.empty((worlds, 2, len(view["players"]) + 1), np.int64)
+    _guess(seen, info, blank(Scratch), hands)
+    return [[[unpack(hand) for hand in step] for step in world] for world in hands.tolist()]
+
+
+@numba.njit
+def _guess(seen, info, scratch, hands):
+    world = scratch.world
+    for number in range(len(hands)):
+        generator = imagine(info, scratch, stir(np.arange(4).astype(np.uint64), number))
+        for step in range(2):
+            hands[number, step, :-1] = world.hands[: world.seats]
+            hands[number, step, -1] = sum([one(card) for card in world.stock[: world.bottom]])
+            generator = make_likely(world, seen, scratch.moves, generator)
+
+
+@pytest.mark.slow
+def test_it_takes_a_pass_as_a_sign_that_the_rival_could_not_follow():
+    layout = {"hands": [[11, 11, 2], [1, 3, 5, 7, 9, 12], [4, 6, 12]]}
+    position = cardfold.deal(CHRISTMAS, players=3, seed=1, layout=layout)
+    position = position.play(0, {"type": "play", "cards": [11, 11]}).play(1, {"type": "pass"})
+    worlds = guessed_hands(position.view(2), 2_000)
+    for before, after in worlds:
+        assert [*map(len, before)] == [*map(len, after)]
+        assert (sorted(chain(*before)), before[2]) == (sorted(chain(*after)), after[2])
+    before, after = (
+        np.mean([any(hands[1].count(value) > 1 for value in range(12)) for hands in step])
+        for step in zip(*worlds, strict=True)
+    )
+    assert after < before - 0.1

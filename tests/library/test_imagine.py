@@ -158,3 +158,15 @@ def test_a_damaged_view_is_refused_or_else_plays_out(game):
         else:
             assert world.play_out(["random"] * len(view["players"]))["winners"]
     assert 200 < refused < 500
+
+
+def test_turns_out_of_order_are_refused():
+    position = cardfold.deal(CHRISTMAS, players=3, seed=1)
+    for _ in range(8):
+        position = position.play(seat := position.to_move[0], position.legal_moves(seat)[0])
+    for trick, turn in [(0, 0), (0, 2), (1, 0), (1, 1), (2, 1)]:
+        view = position.view(1)
+        moved = [*view["state"]["past_tricks"], view["state"]["trick"]][trick][turn]
+        moved["seat"] = (moved["seat"] + 1) % 3
+        with pytest.raises(InvalidInput, match="out of order"):
+            cardfold.imagine(view, 1)

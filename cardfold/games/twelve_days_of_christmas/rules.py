@@ -109,7 +109,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
         }
 
     def imagine(self, setup: Setup[Options, Layout], view: Json) -> State:
-        return imagine(view, any_deal(self, setup), setup.chance("imagine"))
+        return imagine(view, any_deal(self, setup), setup.chance("imagine"), bool(self.kernel))
 
     def show_secrets(self, state: State) -> OpenHoldings:
         return {"hands": state.hands, "stock": state.stock}

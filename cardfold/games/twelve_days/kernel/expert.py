@@ -10,7 +10,7 @@ from cardfold.games.twelve_days.kernel.features import describe_moves
 from cardfold.games.twelve_days.kernel.observation import Observation
 
 WEIGHTS = Path(__file__).with_name("weights")
-SHARPNESS = 200  # per cent of the policy's as it was trained
+SHARPNESS = 300  # per cent of the policy's as it was trained
 
 
 def policy() -> Network:

@@ -32,7 +32,7 @@ from cardfold.games.twelve_days.kernel.styles import GREEDY as GREEDY_STYLE
 from cardfold.games.twelve_days.kernel.styles import Styles, cheapest, styles_for
 from cardfold.games.twelve_days.rules import HAND_SIZE
 
-RANDOM, GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("random", "greedy", "search", "expert"))
+GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("greedy", "search", "expert"))
 WHOLE_DECK = pack(DECK)
 
 

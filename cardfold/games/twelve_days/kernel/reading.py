@@ -7,6 +7,7 @@ from cardfold.compiled.jit import compiled
 from cardfold.compiled.records import blank, boxed
 from cardfold.compiled.resuming import masked, numbers, packed
 from cardfold.engine import Json, replace
+from cardfold.games.twelve_days import GAME
 from cardfold.games.twelve_days import state as plain
 from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.imagining import last_reshuffled, open_part
@@ -14,12 +15,17 @@ from cardfold.games.twelve_days.kernel.games import Match, carries_over
 from cardfold.games.twelve_days.kernel.observation import remember
 from cardfold.games.twelve_days.rules import DAYS
 from cardfold.games.twelve_days.schema import View
+from cardfold.games.unseen import require
 
 
 def match_from_view(view: Json) -> Match:
     """What the seat cannot see is made up, so this is only good for what it observes."""
     shown, seat = msgspec.convert(view["state"], View), view["seat"]
     sizes, is_playing = shown["hand_sizes"], view["status"] == "playing"
+    per_seat = (shown["gifts"], *(auction.bids for auction in shown["auctions"]))
+    require(len(sizes) in GAME.seats, "it has too many seats, or too few")
+    require({*map(len, per_seat)} == {len(sizes)}, "not all of it is for as many seats")
+    require(len(shown["gave"]) - len(shown["auctions"]) in (0, 1), "its days do not agree")
     hands = [DECK[:size] for size in sizes]
     laid = [0 if is_playing and s not in view["to_move"] else None for s in range(len(sizes))]
     hands[seat], laid[seat] = shown["hand"], shown["laid"]

@@ -32,7 +32,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.state import (
     make_move,
 )
 
-RANDOM, GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("random", "greedy", "search", "expert"))
+GREEDY, SEARCH, EXPERT = map(GAME.bots.index, ("greedy", "search", "expert"))
 WHOLE_DECK = pack(DECK)
 
 

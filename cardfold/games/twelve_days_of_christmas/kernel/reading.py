@@ -9,6 +9,7 @@ from cardfold.compiled.resuming import numbers, packed
 from cardfold.engine import Json, with_seat
 from cardfold.games.twelve_days_of_christmas import state as plain
 from cardfold.games.twelve_days_of_christmas.deck import DECK
+from cardfold.games.twelve_days_of_christmas.imagining import require_turns_in_order
 from cardfold.games.twelve_days_of_christmas.kernel.games import WHOLE_DECK, Match, take_turn
 from cardfold.games.twelve_days_of_christmas.kernel.state import begin_round
 from cardfold.games.twelve_days_of_christmas.schema import View
@@ -17,6 +18,7 @@ from cardfold.games.twelve_days_of_christmas.schema import View
 def match_from_view(view: Json) -> Match:
     """What the seat cannot see is made up, so this is only good for what it observes."""
     shown = msgspec.convert(view["state"], View)
+    require_turns_in_order(shown)
     made_up = plain.State(
         with_seat(tuple(DECK[:size] for size in shown["hand_sizes"]), view["seat"], shown["hand"]),
         DECK[: shown["stock_size"]],
