@@ -9,7 +9,7 @@ from typing import Any
 import cardfold
 
 Json = dict[str, Any]
-EFFORT = {"twelve_days": 900, "twelve_days_of_christmas": 2600}  # a playout costs 1, a world 3
+EFFORT = {"twelve_days": 1000, "twelve_days_of_christmas": 2000}  # a playout costs 1, a world 3
 
 for game in EFFORT:  # load the kernels now, when no clock is running
     cardfold.deal(game, players=3).play_out(["greedy"] * 3)

@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 from urllib.request import getproxies, proxy_bypass
 
+import msgspec
 import urllib3
 from urllib3 import BaseHTTPResponse, exceptions
 
@@ -172,9 +173,8 @@ class Transport:
         return ConnectionError(f"{said}, which is no reply of cardfold's.")
 
     def _json(self, reply: BaseHTTPResponse) -> Json:
-        with suppress(ValueError):
-            if isinstance(read := json.loads(reply.data), dict):
-                return read
+        with suppress(ValueError, msgspec.DecodeError):
+            return msgspec.json.decode(reply.data, type=Json)
         raise ConnectionError(f"{self.root} answers, but not with cardfold's JSON.")
 
 

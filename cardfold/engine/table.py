@@ -100,27 +100,39 @@ def begin(game: Game, created: GameCreated) -> Table:
 
 
 def evolve(table: Table, event: Event) -> Table:
-    if type(event) in _OWN_EVENTS:
-        return _evolve_own(replace(table, seq=table.seq + 1), event)
-    game, turn, began, attended = table.game, table.turn, table.turn_began_at, table.attended_turn
-    if isinstance(event, MoveEvent):
-        mover = table.seats[event.seat]
-        if event.timed_out or (mover.autoplay and not event.by_hand):
-            table = _count_stand_in(table, event.seat)
-        elif mover.kind == HUMAN:
-            attended = turn
-        if event.seat in table.awaited:
-            table = replace(table, awaited=tuple(s for s in table.awaited if s != event.seat))
-        if len(table.to_move) == 1:
-            turn, began = turn + 1, event.at or 0
-    elif table.status == "waiting":
-        table, began = replace(table, status="playing"), event.at or 0
-    state = game.evolve(table.state, event)
+    return fold(table, (event,))
+
+
+def fold(table: Table, events: Iterable[Event]) -> Table:
+    """What most events change is kept apart until the end, as a table is slow to copy."""
+    game, state, to_move, seq = table.game, table.state, table.to_move, table.seq
+    turn, began, attended = table.turn, table.turn_began_at, table.attended_turn
+    for event in events:
+        seq += 1
+        if isinstance(event, MoveEvent):
+            mover = table.seats[event.seat]
+            if event.timed_out or (mover.autoplay and not event.by_hand):
+                table = _count_stand_in(table, event.seat)
+            elif mover.kind == HUMAN:
+                attended = turn
+            if event.seat in table.awaited:
+                table = replace(table, awaited=tuple(s for s in table.awaited if s != event.seat))
+            if len(to_move) == 1:
+                turn, began = turn + 1, event.at or 0
+        elif (kind := type(event)) in _OWN_EVENTS:
+            table = _evolve_own(table, event)
+            attended = turn if kind is AutoplaySet else attended
+            to_move = [] if kind is GameFinished else to_move
+            continue
+        elif table.status == "waiting":
+            table, began = replace(table, status="playing"), event.at or 0
+        state = game.evolve(state, event)
+        to_move = game.to_move(state)
     return replace(
         table,
         state=state,
-        to_move=game.to_move(state),
-        seq=table.seq + 1,
+        to_move=to_move,
+        seq=seq,
         turn=turn,
         turn_began_at=began,
         attended_turn=attended,
@@ -135,10 +147,9 @@ def _evolve_own(table: Table, event: Event) -> Table:
             seats = with_seat(table.seats, seat, Seat(OPEN))
             return replace(table, seats=seats, format=NEWEST_FORMAT)
         case AutoplaySet(seat, bot):
-            table = _with_player(table, seat, replace(table.seats[seat], autoplay=bot))
-            return replace(table, attended_turn=table.turn)
+            return _with_player(table, seat, replace(table.seats[seat], autoplay=bot))
     assert isinstance(event, GameFinished)
-    return replace(table, status="finished", to_move=[], result=event.result)
+    return replace(table, status="finished", result=event.result)
 
 
 def _with_player(table: Table, seat: int, player: Seat) -> Table:
@@ -149,12 +160,6 @@ def _with_player(table: Table, seat: int, player: Seat) -> Table:
 def _count_stand_in(table: Table, seat: int) -> Table:
     counts = table.stand_in_moves
     return replace(table, stand_in_moves=with_seat(counts, seat, counts[seat] + 1))
-
-
-def fold(table: Table, events: Iterable[Event]) -> Table:
-    for event in events:
-        table = evolve(table, event)
-    return table
 
 
 def fold_log(game: Game, log: Iterable[Event]) -> Table:

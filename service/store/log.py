@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -21,7 +21,7 @@ from cardfold.engine.table import Table, fold, fold_log
 from cardfold.engine.values import encode
 from service.store import keys, snapshots
 from service.store.damage import MISSHAPEN, damaged
-from service.store.entries import Entries, is_wrong_type, no_such_game, unknown_form
+from service.store.entries import BATCH, Entries, is_wrong_type, no_such_game, unknown_form
 from service.store.packed import Packed, decode, salvage_owner_hash
 from service.store.script import Argument, Scripts
 from service.store.shards import Shards
@@ -282,12 +282,15 @@ def game_of(first_event: bytes) -> Game:
 
 
 def decoded(game: Game, game_id: str, entries: Iterable[bytes], after: int = 0) -> Iterator[Event]:
-    for seq, entry in enumerate(entries, after + 1):
-        try:
-            event = game.decode_event(entry)
-        except MISSHAPEN:
-            raise damaged("Game", game_id, f"event {seq} cannot be read") from None
-        yield event
+    entries = iter(entries)
+    while batch := list(islice(entries, BATCH)):
+        events: list[Event] = []
+        with suppress(*MISSHAPEN):
+            events += map(game.decode_event, batch)  # which keeps those before a fault
+        yield from events
+        after += len(events)
+        if len(events) < len(batch):
+            raise damaged("Game", game_id, f"event {after + 1} cannot be read")
 
 
 def _due(table: Table, now: int) -> tuple[Argument, Argument, int]:

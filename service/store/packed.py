@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.resources import files
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Self
 
 import msgspec
@@ -46,9 +46,8 @@ class Packed(msgspec.Struct, array_like=True):
 
     def events(self, after: int = 0) -> Iterator[bytes]:
         first, skipped = divmod(after, BLOCK)
-        for block in self.blocks[first:]:
-            yield from _inflate(block, _dictionary(self.owner_hash))[skipped:]
-            skipped = 0
+        blocks = (_inflate(block, _dictionary(self.owner_hash)) for block in self.blocks[first:])
+        return islice(chain.from_iterable(blocks), skipped, None)
 
     def encode(self) -> bytes:
         checked = bytes([VERSION]) + msgspec.msgpack.encode(self)

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from cardfold.engine import Value, replace, with_seat
-from cardfold.games.cards import Cards, Hands, with_card, without
+from cardfold.games.cards import Cards, Hands, with_card
 from cardfold.games.twelve_days.events import (
     AnyEvent,
     BidLaid,
@@ -35,9 +35,12 @@ class State(Value):
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case Gave() | BidLaid():
-            seat, card = event.seat, event.card
-            hands = with_seat(state.hands, seat, without(state.hands[seat], [card]))
-            return replace(state, hands=hands, laid=with_seat(state.laid, seat, card))
+            # Most events are these, so this does without calls.
+            seat, hands, laid = event.seat, [*state.hands], [*state.laid]
+            hand = [*hands[seat]]
+            hand.remove(event.card)
+            hands[seat], laid[seat] = tuple(hand), event.card
+            return replace(state, hands=tuple(hands), laid=tuple(laid))
         case Exchanged():
             return _exchange(state, event.cards)
         case Revealed():
@@ -58,7 +61,7 @@ def _exchange(state: State, given: Cards) -> State:
     return replace(
         state,
         phase="bid",
-        hands=tuple(with_card(hand, given[seat - 1]) for seat, hand in enumerate(state.hands)),
+        hands=tuple(map(with_card, state.hands, given[-1:] + given)),
         laid=(None,) * len(given),
         exchanges=(*state.exchanges, given),
     )
