@@ -10,10 +10,11 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 run: setup
 	@exec $(BIN)/cardfold serve
 
-test: .venv/test-tools setup
+test:
+	@$(MAKE) --no-print-directory --jobs 2 .venv/test-tools setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
 
-# The page in Chromium and Firefox; schemathesis and generated clients against the OpenAPI document.
+# The page in Chromium and Firefox, generated clients, and what starts many processes or plays long.
 test-slow: .venv/test-tools .venv/client-tools setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 

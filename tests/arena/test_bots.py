@@ -11,6 +11,7 @@ from tests import servers
 from tests.arena.conftest import FIRST, GOOFSPIEL, LAST, lines, printed, simulate
 from tests.helpers import ROOT, cardfold
 
+pytestmark = pytest.mark.slow
 # Of the files that da72aaa writes for the command below.
 RELEASED = [
     ("twelve_days", "--csv", "0e17715bb384e5c5"),

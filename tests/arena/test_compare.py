@@ -23,6 +23,7 @@ def trials(chances, count, size):
 
 
 @pytest.mark.parametrize("chances", [[0.1, 0.02, 0.76, 0.02, 0.1], [0.2, 0, 0.4, 0.4, 0]])
+@pytest.mark.slow
 def test_equals_get_a_false_verdict_at_most_one_time_in_twenty(chances):
     assert 0 < sum(test.decided for test in trials(chances, 1000, 2000)) <= 50
 
@@ -71,6 +72,7 @@ def test_both_play_the_same_seats_of_the_same_deals(tmp_path):
     assert found["lead"]["difference"] == pytest.approx(np.mean(gains))
 
 
+@pytest.mark.slow
 def test_the_verdict_is_the_same_on_any_number_of_cores_and_is_told_in_words(bot):
     better = bot(move=MATCHER)
     found = compare(GOOFSPIEL, "random", better, "--jobs", 1)

@@ -12,6 +12,7 @@ from tests.arena.conftest import GOOFSPIEL, games_in, lines, printed, simulate
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, is_alive, until
 
+pytestmark = pytest.mark.slow
 ONCE = "if (view['deal'], view['turn']) == (1, 3): "
 FAULTS = [
     ("bot", "1 / 0", "ZeroDivisionError"),
@@ -83,7 +84,6 @@ def test_a_program_that_answers_without_reading_cannot_block_us(write):
     assert games_in(printed(ran)) == 20 and "was retired" in ran.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize(("fault", "a_game"), [("1 / 0", 13), ("os._exit(1)", 2)])
 def test_one_that_fails_game_after_game_is_retired(bot, fault, a_game, jobs):
@@ -134,7 +134,6 @@ def test_an_error_in_a_game_of_ones_own_keeps_the_deals_before_it(write):
     assert "ZeroDivisionError" in ran.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_the_deals_so_far_and_no_process(tmp_path, bot, ending, jobs):

@@ -37,6 +37,7 @@ def test_the_schedule_is_balanced_in_games_seats_and_rivals(entrants, seats, gam
 
 
 @pytest.mark.parametrize("strengths", [[1, 1, 1, 1], [9, 3, 2, 1, 1, 0.01], [300, 1, 1, 1]])
+@pytest.mark.slow
 def test_the_intervals_cover_as_they_claim(strengths):
     strengths, rng, covered = np.array(strengths), np.random.default_rng(1), []
     tables = schedule(len(strengths), 4, 300, "s")
@@ -72,6 +73,7 @@ def test_the_table_and_the_files_tell_of_the_same_games(tmp_path):
     assert all(float(row["seconds_a_move"]) > 0 for row in saved)
 
 
+@pytest.mark.slow
 def test_the_table_is_the_same_on_any_number_of_cores(bot, program):
     bots = (bot(move="rng.choice(view['legal_moves'])"), "random", program(move=MATCHER))
     flags = (GOOFSPIEL, *bots, "--games", 90, "--move-seconds", "none", "--json")

@@ -63,6 +63,7 @@ def test_the_files_tell_of_the_same_games(tmp_path):
         assert all(line["result"] == record["result"] and not line["view"]["seed"] for line in own)
 
 
+@pytest.mark.slow
 def test_a_users_bot_plays_the_same_on_any_number_of_cores():
     flags = ("twelve_days", "--players", f"{MYBOT},random,random", "--games", 60, "--seed", 1)
     summary = simulate(*flags, "--shuffle-seats", "--jobs", 1)
@@ -122,6 +123,7 @@ def test_a_service_that_is_not_there():
     assert (ran.exit_code, "Connection refused" in ran.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_ctrl_c_gives_the_summary_so_far(tmp_path):
     file = tmp_path / "rows.csv"
     flags = f"simulate war --players 2 --games 1000000000 --json --csv {file}".split()

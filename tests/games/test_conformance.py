@@ -15,6 +15,7 @@ def changed(folder, old, new):
 
 
 @pytest.mark.parametrize("game", [*(game.id for game in BUILT_IN), *EXAMPLE_GAMES.split(", ")])
+@pytest.mark.slow
 def test_every_game_conforms(game):
     checked = cardfold("check", game, "--games", 12)
     assert (checked.exit_code, checked.stdout.split()[-1]) == (0, "conforms."), checked.stdout

@@ -27,6 +27,7 @@ def test_the_examples_are_short():
     assert lengths[0] < 150 and lengths[1] < 30
 
 
+@pytest.mark.slow
 def test_it_is_played_simulated_and_backed_up_by_the_real_service(tmp_path, examples, compiled):
     flags = ("--web-workers", 1, "--simulation-workers", 1)
     with serving(tmp_path, *flags, CARDFOLD_GAMES=EXAMPLE_GAMES) as served:

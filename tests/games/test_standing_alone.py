@@ -80,6 +80,7 @@ def test_generic_code_names_no_game():
         ("cardfold/engine/chance.py", [game.id for game in BUILT_IN]),
     ],
 )
+@pytest.mark.slow
 def test_kernels_and_snapshots_go_by_the_content_of_their_code(copy, file, changed):
     if file:
         (copy / file).write_text((copy / file).read_text() + "# changed\n")

@@ -84,6 +84,7 @@ def test_its_bids_cannot_be_foretold():
 
 
 @pytest.mark.parametrize(("game", "games", "least"), [(DAYS, 1_000, 0.6), (CHRISTMAS, 100, 0.38)])
+@pytest.mark.slow
 def test_it_beats_greedy(game, games, least):
     assert share_of_wins(game, "expert", "greedy", 4, games) > least
 

@@ -70,6 +70,7 @@ def accepted(table, seat, move):
 
 
 @pytest.mark.parametrize(("game", "seats", "n"), CASES)
+@pytest.mark.slow
 def test_random_play(store, game, seats, n):
     other = Store(Settings(store.url))
     rng = Random(f"{game} {seats} {n}")

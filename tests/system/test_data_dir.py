@@ -22,6 +22,7 @@ from tests.command.test_stored import EXPORT
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, Process, environment, program, serving, until
 
+pytestmark = pytest.mark.slow
 WEB_ONLY = ("--web-workers", 1, "--bot-workers", 0, "--simulation-workers", 0)
 WAR = {"game": "war", "players": 2}
 MB = 2**20
@@ -45,7 +46,6 @@ def limit_of(url):
         return redis.info("memory")["maxmemory"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["short", "long name" * 15], ids=["short", "too long for a socket"]
 )
@@ -88,7 +88,6 @@ def test_fakeredis_has_no_port_and_is_found_by_its_directory(tmp_path):
         assert ids(on(tmp_path / "data", "export").stdout) == {game.id}
 
 
-@pytest.mark.slow
 def test_the_memory_limit_refuses_new_games_and_outlasts_a_restart(tmp_path):
     with serving(tmp_path, *WEB_ONLY, CARDFOLD_REDIS_MEMORY="16 MB") as served:
         api, url = Api(served.url), (tmp_path / "data/redis.url").read_text()
@@ -182,7 +181,6 @@ class SmallDisk(Process):
         return {game["id"]: game for game in map(json.loads, file.read_text().splitlines())}
 
 
-@pytest.mark.slow
 def test_a_disk_that_fills_up_is_named_loses_nothing_and_can_be_exported(tmp_path):
     def move(game):
         seat = game.view()["to_move"][0]

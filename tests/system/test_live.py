@@ -16,6 +16,8 @@ import pytest
 from tests.helpers import ROOT, at_once, loaded, play_out
 from tests.simulation.test_summary import summary_of
 
+pytestmark = pytest.mark.slow
+
 
 def test_health(live):
     workers = {"bots": 1, "simulations": 1}

@@ -11,6 +11,7 @@ from tests.client import Api
 from tests.helpers import ROOT
 from tests.servers import Nginx, Web, until
 
+pytestmark = pytest.mark.slow
 MANUAL = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deploying.md").read_text(), re.DOTALL)[1]
 AT_THE_ROOT = re.sub(".*X-Forwarded-Prefix.*", "", MANUAL).replace("/cards", "")
 BARE = "server { listen 80; location / { proxy_pass http://127.0.0.1:8000; } }"
@@ -60,7 +61,6 @@ def test_each_client_has_its_own_limit_and_cannot_name_another(tmp_path, redis_u
         assert create("127.0.0.2", "192.0.2.2") == 429
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("site", [BARE, DEBIAN], ids=["bare", "Debian's"])
 def test_a_proxy_that_was_not_declared_is_not_taken_for_a_local_client(tmp_path, redis_url, site):
     with Web(tmp_path, redis_url) as web, Nginx(tmp_path, site, web.url) as nginx:

@@ -31,7 +31,7 @@ from tests.servers import (
     worker,
 )
 
-pytestmark = pytest.mark.usefixtures("compiled")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("compiled")]
 SMALL = ("--web-workers", 1, "--simulation-workers", 0)
 PLAYERS = ["human", "random", "random"]
 
@@ -58,7 +58,6 @@ def test_a_game_goes_on_after_every_process_is_killed(tmp_path):
         assert "Traceback" not in second.log.read_text().partition("restarting")[0]
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux tells a process of its parent's death")
 def test_without_redis_it_runs_on_fakeredis_and_none_outlives_it(tmp_path):
     with serving(tmp_path, "--web-workers", 1, "--simulation-workers", 1, PATH="") as served:
@@ -115,6 +114,8 @@ def test_while_redis_is_down_requests_get_503_and_then_all_recovers(tmp_path):
         redis.start()
         until(lambda: game.get().status == 200)
         assert game.play().view()["status"] == "finished"
+        with Redis.from_url(redis.url, protocol=2) as client:
+            until(lambda: client.info()["blocked_clients"])  # RQ has gone back to waiting for a job
         redis.kill()
         until(lambda: "could not connect" in bots.log.read_text())
         bots.child.terminate()
@@ -164,7 +165,6 @@ def uninstalled(tmp_path):
     return tmp_path / "venv" / "bin"
 
 
-@pytest.mark.slow
 def test_the_procfile_needs_only_the_requirements(tmp_path, redis_url, uninstalled):
     with procfile(tmp_path, redis_url, uninstalled) as url:
         api = Api(url)
@@ -173,7 +173,6 @@ def test_the_procfile_needs_only_the_requirements(tmp_path, redis_url, uninstall
         assert api.get("/openapi.json").ok["info"]["version"] == __version__
 
 
-@pytest.mark.slow
 def test_so_does_serve_in_a_checkout(tmp_path, uninstalled):
     python = ("env", "--chdir", ROOT, uninstalled / "python", "-m")
     with serving(tmp_path, *SMALL, within=python, command="cardfold") as served:
