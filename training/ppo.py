@@ -72,4 +72,4 @@ def _critic_losses(
 
 def _minibatches(odds: Tensor) -> Sequence[Tensor]:
     rows = (torch.rand(len(odds)) < odds).nonzero()[:, 0]
-    return rows[torch.randperm(len(rows))].tensor_split(max(1, len(rows) // MINIBATCH))
+    return [*rows[torch.randperm(len(rows))].tensor_split(max(1, len(rows) // MINIBATCH))]

@@ -46,14 +46,15 @@ class SelfPlay:
 
     def rollouts(self, behaviour: Behaviour, rounds: int) -> Iterator[tuple[float, list[Turn]]]:
         """How far training has come, from 0 to 1, and the next turns."""
-        turns = [self._turn(behaviour, torch.zeros(self.tables.players.shape))]
+        with torch.no_grad():
+            turns = [self._turn(behaviour, torch.zeros(self.tables.players.shape))]
         for number in range(rounds):
             turns = turns[-1:]
-            for _ in range(HORIZON):
-                turns.append(self._turn(behaviour, turns[-1].values))
+            with torch.no_grad():
+                for _ in range(HORIZON):
+                    turns.append(self._turn(behaviour, turns[-1].values))
             yield number / rounds, turns
 
-    @torch.no_grad()
     def _turn(self, behaviour: Behaviour, values: Tensor) -> Turn:
         tables = self.tables
         seen, states, seats = tables.joined("observations"), tables.states, tables.joined("seats")
