@@ -31,7 +31,8 @@ from workers.runs import call_a_worker
 SWEEP_SECONDS = 0.25
 COMPLAINT_SECONDS = 5
 WORKER_TTL = 20  # RQ waits for a job 15 s less than this, then checks in
-WARM_UP_SECONDS = 2.5  # enough to read kernels in; a first compilation goes on beside the work
+# To read the kernels in, which is slower beside the work. A first compilation is not waited for.
+WARM_UP_SECONDS = 8
 log = logging.getLogger(__name__)
 stopping = threading.Event()
 
