@@ -36,7 +36,7 @@ train: .venv/train-tools setup
 # Unless malloc keeps what it has, half of the time goes on page faults.
 train-%:
 	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
-		$(BIN)/python -m training $* $(or $(STAGES),policy evaluator)
+		$(BIN)/python -m training $* $(or $(STAGES),policy evaluator reader)
 
 # make chaos KILLS=20 FAILOVERS=2 CUTS=2 CLUSTER=1 SEED=7
 chaos: .venv/test-tools setup

@@ -17,7 +17,7 @@ from cardfold.games import GAMES
 from cardfold.simulation.chunks import play
 
 DAYS, CHRISTMAS = GAMES_WITH_CHOICES
-DEALS = 150
+DEALS = 500
 REPLAYS = 4  # of each deal's hands, with the stock shuffled anew
 
 Samples = dict[str, list[float]]

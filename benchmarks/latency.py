@@ -55,7 +55,7 @@ def seconds_until_ready() -> float:
 def bots_answers(ours: Service, bot: str) -> list[float]:
     """From sending a move until it is our turn again, against three bots."""
     seconds = []
-    for deal in range(20):
+    for deal in range(60):
         body = {"game": "twelve_days_of_christmas", "seed": "bench", "deal": deal}
         game = ours.call("/v1/games", body | {"players": ["human", bot, bot, bot]})
         path, token = f"/v1/games/{game['id']}", game["tokens"][0]

@@ -8,13 +8,13 @@ from cardfold.games import GAMES
 from cardfold.sources import PACKAGE
 from training.recipes import RECIPES
 
-STAGES = ("policy", "evaluator", "exploiter", "tells")
+STAGES = ("policy", "evaluator", "exploiter", "reader")
 
 
 @click.command()
 @click.argument("game", type=click.Choice(list(RECIPES)))
 @click.argument("stages", nargs=-1, required=True, type=click.Choice(STAGES))
-@click.option("--weights", type=Path, help="A folder in place of the one that the game ships.")
+@click.option("--weights", type=Path, help="A folder to train in. `expert` keeps the game's own.")
 def main(game: str, stages: tuple[str, ...], weights: Path | None) -> None:
     """Run stages of the recipe, on one core. Each starts from the weights of the last."""
     shipped = PACKAGE.parent.joinpath(*str(GAMES[game].kernel).split("."), "weights")

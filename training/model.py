@@ -13,7 +13,7 @@ ABSENT = -1e4  # the score of a place that has no item
 
 
 class Model(nn.Module):
-    def __init__(self, context: int, item: int, width: int = WIDTH) -> None:
+    def __init__(self, context: int, item: int, width: int = WIDTH, outputs: int = 1) -> None:
         super().__init__()
         self.context = nn.Linear(context, width)
         self.first = nn.Linear(item, width, bias=False)
@@ -23,10 +23,15 @@ class Model(nn.Module):
         self.summary_to_item = nn.Linear(width, width)
         self.second = nn.Linear(width, width, bias=False)
         self.third = nn.Linear(width, width)
-        self.score = nn.Linear(width, 1)
+        self.score = nn.Linear(width, outputs)
 
     def forward(self, sets: Sets) -> Tensor:
-        """A row of scores for each set. It works in place where it can, as memory is the limit."""
+        """A row of scores for each set."""
+        rows = torch.full((len(sets.contexts), int(sets.places.max()) + 1), ABSENT)
+        return rows.index_put_((sets.owners, sets.places), self.outputs(sets)[:, 0])
+
+    def outputs(self, sets: Sets) -> Tensor:
+        """A row for each item. It works in place where it can, as memory is the limit."""
         owners, counts = sets.owners, sets.owners.bincount()
         context = self.context(sets.contexts / ON).relu_()
         first = self.context_to_item(context).index_select(0, owners)
@@ -35,9 +40,8 @@ class Model(nn.Module):
         summary = self.context_to_summary(context).add_(self.pool_to_summary(pool)).relu_()
         second = self.summary_to_item(summary).index_select(0, owners)
         second = second.addmm_(first, self.second.weight.T).relu_()
-        scores = self.score(self.third(second).relu_())
-        rows = torch.full((len(context), int(counts.max())), ABSENT)
-        return rows.index_put_((owners, sets.places), scores[:, 0])
+        outputs: Tensor = self.score(self.third(second).relu_())
+        return outputs
 
 
 def widened(scores: Tensor, places: int) -> Tensor:

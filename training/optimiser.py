@@ -16,8 +16,9 @@ DECAY = 0.05
 class Optimiser:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._matrices = [p for p in model.parameters() if p.ndim == 2 and len(p) > 1]
-        others = [p for p in model.parameters() if p.ndim < 2 or len(p) == 1]
+        last = model.score.weight
+        self._matrices = [p for p in model.parameters() if p.ndim == 2 and p is not last]
+        others = [p for p in model.parameters() if p.ndim < 2 or p is last]
         self._adam = torch.optim.Adam(others, fused=True)
         # Padded to one shape, so that they are all worked on at once.
         self._momenta = torch.zeros(len(self._matrices), len(self._matrices[0]), FEATURES)

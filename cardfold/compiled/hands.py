@@ -91,16 +91,6 @@ def nth_value(hand: int, position: int) -> int:
 
 
 @inner
-def nth_card(hand: int, position: int) -> int:
-    """From low to high, and counting from 0."""
-    value = so_far = 0
-    for lower in range(VALUES):
-        so_far += count(hand, lower)
-        value += so_far <= position
-    return value
-
-
-@inner
 def lay_out(hand: int, cards: Array) -> int:
     """Write the hand at the start of `cards`, from low to high, and return its size."""
     laid = 0

@@ -61,8 +61,9 @@ class Workspace:
     summary: Activations
     shared: Activations  # what the context adds to each item
     second: Activations
-    third: Activations
-    items: Annotated[Array, np.int32, (MAX_MOVES, WIDTH)]
+    items: Annotated[
+        Array, np.int32, (MAX_MOVES, WIDTH)
+    ]  # after the first layer, and then the last
 
 
 @cache
@@ -100,21 +101,27 @@ def evaluate(network: Network, work: Workspace) -> None:
     work.shared[:] = 0
     _add(network.summary_to_item, work.summary, 1, work.shared)
     for item in range(inputs.count):
-        work.scores[item] = _score(network, work, work.items[item])
+        _finish(network, work, work.items[item])
+        work.scores[item] = output(network, work, item, 0)
 
 
 @inner
-def _score(network: Network, work: Workspace, first: Array) -> int:
+def _finish(network: Network, work: Workspace, activations: Array) -> None:
     _assign(work.second, work.shared)
-    _add(network.second, first, 1, work.second)
+    _add(network.second, activations, 1, work.second)
     _activate(work.second)
-    work.third[:] = 0
-    _add(network.third, work.second, 1, work.third)
-    _activate(work.third)
-    score = network.score.bias[0] * ONE
+    activations[:] = 0
+    _add(network.third, work.second, 1, activations)
+    _activate(activations)
+
+
+@inner
+def output(network: Network, work: Workspace, item: int, number: int) -> int:
+    """After `evaluate`. An item's score is its first output, and most networks have no other."""
+    total = network.score.bias[number] * ONE
     for unit in range(WIDTH):
-        score += work.third[unit] * network.score.weights[unit, 0]
-    return int(score >> BITS)
+        total += work.items[item, unit] * network.score.weights[unit, number]
+    return int(total >> BITS)
 
 
 @inner

@@ -201,13 +201,13 @@ PINNED_EXPERT = [
         100,
         [3010, 1622, 3633, 3152, 3157, 3457],
     ),
-    (CHRISTMAS, "expert expert greedy expert", {}, 12, [38, 55, 54, 30]),
+    (CHRISTMAS, "expert expert greedy expert", {}, 12, [47, 45, 44, 40]),
     (
         CHRISTMAS,
         "expert random expert",
         {"hand_size": 20, "draw_after_trick": False},
         8,
-        [47, 69, 13],
+        [22, 89, 33],
     ),
 ]
 

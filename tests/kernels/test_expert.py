@@ -1,6 +1,7 @@
 """`expert` and the evaluator. test_bots.py has what holds for every bot."""
 
 import random
+from collections import Counter
 from itertools import chain
 
 import numba
@@ -19,7 +20,12 @@ from cardfold.engine.values import as_json
 from cardfold.engine.views import local_view
 from cardfold.games import GAMES
 from cardfold.games.twelve_days_of_christmas import kernel as christmas
-from cardfold.games.twelve_days_of_christmas.kernel.inference import make_likely
+from cardfold.games.twelve_days_of_christmas.kernel.inference import (
+    Beliefs,
+    form,
+    guess_again,
+    start_from,
+)
 from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
 from cardfold.sources import PACKAGE
 from tests.api.test_seats import formats
@@ -42,7 +48,7 @@ WEIGHTS = sorted(PACKAGE.glob("games/*/kernel/weights/*"))
 
 
 def test_the_weights_are_under_a_megabyte():
-    assert len(WEIGHTS) == 6
+    assert len(WEIGHTS) == 7
     assert sum(path.stat().st_size for path in WEIGHTS) < 1_000_000
 
 
@@ -62,9 +68,16 @@ def test_integers_give_what_the_network_does_in_floating_point(path):
     first = (layer("first", items / 8) + layer("context_to_item", context)).clip(0)
     summary = layer("context_to_summary", context) + layer("pool_to_summary", first.mean(axis=0))
     second = (layer("second", first) + layer("summary_to_item", summary.clip(0))).clip(0)
-    expected = layer("score", layer("third", second).clip(0))[:, 0]
+    expected = layer("score", layer("third", second).clip(0))
     scores = network.scores_of(network.load(path), work)
-    assert [*map(float, scores)] == pytest.approx(expected, abs=0.05, rel=0.02)
+    assert [*map(float, scores)] == pytest.approx(expected[:, 0], abs=0.05, rel=0.02)
+    outputs = [_output(network.load(path), work, *place) for place in np.ndindex(expected.shape)]
+    assert np.divide(outputs, 256) == pytest.approx(expected.ravel(), abs=0.05, rel=0.02)
+
+
+@numba.njit
+def _output(weights, work, item, number):
+    return network.output(weights, work, item, number)
 
 
 @each_game
@@ -183,22 +196,25 @@ def test_it_plays_the_same_in_a_playout_from_any_move(game):
 
 
 def guessed_hands(view, worlds):
-    """Of each rival, as `expert` guesses them: before it reasons about them, and after."""
+    """Each seat's cards and the stock, as `expert` guesses them: blindly, and then by the play."""
     seen, info = christmas.environment.observe(view), christmas._info_set(view)
     hands = np.empty((worlds, 2, len(view["players"]) + 1), np.int64)
-    _guess(seen, info, blank(Scratch), hands)
+    room = blank(Scratch), blank(Beliefs), blank(network.Workspace)
+    _guess(christmas.agent().reader, seen, info, *room, hands)
     return [[[unpack(hand) for hand in step] for step in world] for world in hands.tolist()]
 
 
 @numba.njit
-def _guess(seen, info, scratch, hands):
+def _guess(reader, seen, info, scratch, beliefs, work, hands):
     world = scratch.world
+    form(beliefs, reader, seen, info.known.seat, work)
     for number in range(len(hands)):
         generator = imagine(info, scratch, stir(np.arange(4).astype(np.uint64), number))
+        start_from(world, info.known.unseen, beliefs)
         for step in range(2):
             hands[number, step, :-1] = world.hands[: world.seats]
             hands[number, step, -1] = sum([one(card) for card in world.stock[: world.bottom]])
-            generator = make_likely(world, seen, scratch.moves, generator)
+            generator = guess_again(world, beliefs, 400, generator)
 
 
 @pytest.mark.slow
@@ -215,3 +231,33 @@ def test_it_takes_a_pass_as_a_sign_that_the_rival_could_not_follow():
         for step in zip(*worlds, strict=True)
     )
     assert after < before - 0.1
+
+
+@pytest.mark.slow
+def test_its_guesses_are_not_bound_to_the_cards_of_the_first_when_a_layout_leaves_some_out():
+    layout = {"hands": [[11, 11, 2], [1, 3, 5], [4, 6, 12]], "stock": [7, 8]}
+    worlds = guessed_hands(cardfold.deal(CHRISTMAS, players=3, seed=1, layout=layout).view(0), 200)
+    for _, after in worlds:
+        assert [*map(len, after)] == [3, 3, 3, 2]
+        assert all(held <= value for value, held in Counter(chain(*after)).items())
+    assert np.mean([sorted(chain(*one)) == sorted(chain(*other)) for one, other in worlds]) < 0.1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rival", "seats", "options"),
+    [("greedy", 4, {}), ("search", 3, {"draw_after_trick": False}), ("expert", 6, {})],
+)
+def test_its_guesses_have_more_of_the_true_cards_than_blind_ones(rival, seats, options):
+    right = np.zeros(2)
+    for deal in range(6):
+        tables = list(tables_of(loaded(CHRISTMAS, [rival] * seats, options=options, deal=deal)))
+        for table in tables[3 * seats : -1 : 5]:
+            view = as_json(local_view(table, *table.to_move) | {"options": table.setup.options})
+            rivals = [seat for seat in range(seats) if seat != view["seat"]]
+            for world in guessed_hands(view, 20):
+                right += [
+                    sum((Counter(step[s]) & Counter(table.state.hands[s])).total() for s in rivals)
+                    for step in world
+                ]
+    assert right[1] > 1.05 * right[0]

@@ -27,6 +27,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.games import (
     player_for,
     simulator_for,
 )
+from cardfold.games.twelve_days_of_christmas.kernel.inference import Beliefs
 from cardfold.games.twelve_days_of_christmas.kernel.resuming import play_out
 from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scratch, search
 from cardfold.games.twelve_days_of_christmas.kernel.skipping import Tricks
@@ -70,7 +71,8 @@ def choose(bot: str, view: Json, generator: Generator) -> Play | Pass:
         cards = search(_info_set(view), blank(Scratch), words_of(generator))
     elif bot == "expert":
         seen, info = environment.observe(view), _info_set(view)
-        cards = expert(agent(), seen, info, blank(Scratch), blank(Workspace), words_of(generator))
+        room = blank(Scratch), blank(Beliefs), blank(Workspace)
+        cards = expert(agent(), seen, info, *room, words_of(generator))
     else:
         raise ValueError(f"This kernel has no bot {bot}.")
     return Play(tuple(unpack(cards))) if cards else Pass()

@@ -10,9 +10,15 @@ from cardfold.compiled.jit import compiled, inner, pasted
 from cardfold.compiled.network import ONE, Network, Workspace, evaluate, softmax
 from cardfold.compiled.records import blank
 from cardfold.games.twelve_days_of_christmas.kernel.features import describe_moves, describe_seats
-from cardfold.games.twelve_days_of_christmas.kernel.inference import make_likely
+from cardfold.games.twelve_days_of_christmas.kernel.inference import (
+    Beliefs,
+    form,
+    guess_again,
+    start_from,
+)
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
 from cardfold.games.twelve_days_of_christmas.kernel.search import (
+    TO_THE_END,
     InfoSet,
     Scratch,
     imagine,
@@ -22,24 +28,29 @@ from cardfold.games.twelve_days_of_christmas.kernel.search import (
 WEIGHTS = Path(__file__).with_name("weights")
 
 CANDIDATES = 8
-PLAYOUTS = 330  # in each of up to three stages
+PLAYOUTS = 240  # in each of up to three stages
+FIRST_SWAPS, SWAPS = 400, 120  # that make the first world likely, and each later one new
+# The rounds that a playout goes on for after this one, by turns: they err in different ways.
+HORIZONS = (1, TO_THE_END, 0, 2, TO_THE_END)
 WIN = 16 * ONE  # the points of a playout that is won
-TRUST = 6  # a move starts with so many times its score: 3/8 of a win for each unit
+TRUST = 4  # a move starts with so many times its score: a quarter of a win for each unit
 # A move that scores so far behind is not tried. Late in a game, the search knows better.
 HOPELESS, HOPELESS_LATE = 6 * ONE * TRUST, 18 * ONE * TRUST
-LATE = 3  # rounds of drawing to come
+EARLY, LATE = 5, 3  # rounds of drawing to come. With more than `EARLY`, a search adds nothing
 
 
 class Agent:
     policy: Network
     critic: Network
+    reader: Network
     playouts: int  # with none, it is the bare policy
 
 
 @cache
 def agent() -> Agent:
     own = blank(Agent)
-    own.policy, own.critic = (network.load(WEIGHTS / f"{n}.npz") for n in ("policy", "critic"))
+    for name in ("policy", "critic", "reader"):
+        setattr(own, name, network.load(WEIGHTS / f"{name}.npz"))
     own.playouts = PLAYOUTS
     return own
 
@@ -50,28 +61,42 @@ def expert(
     seen: Observation,
     info: InfoSet,
     scratch: Scratch,
+    beliefs: Beliefs,
     work: Workspace,
     generator: Words,
 ) -> int:
-    halving = scratch.halving
+    halving, to_draw = scratch.halving, seen.stock_size * seen.draws
     describe_moves(seen, work)
     for move in range(work.inputs.count):
         if work.inputs.count == 1 or work.moves[move] == info.known.hand:
             return int(work.moves[move])
     evaluate(agent.policy, work)
-    is_late = seen.stock_size * seen.draws <= LATE * seen.seats
-    _shortlist(halving, work, HOPELESS_LATE if is_late else HOPELESS)
+    _shortlist(halving, work, HOPELESS_LATE if to_draw <= LATE * seen.seats else HOPELESS)
+    if halving.candidates > 1 and agent.playouts and to_draw <= EARLY * seen.seats:
+        form(beliefs, agent.reader, seen, info.known.seat, work)
+        generator = imagine(info, scratch, generator)
+        start_from(scratch.world, info.known.unseen, beliefs)
+        _search(agent, scratch, beliefs, work, generator)
+    return int(halving.moves[0])
+
+
+@pasted
+def _search(
+    agent: Agent, scratch: Scratch, beliefs: Beliefs, work: Workspace, generator: Words
+) -> None:
+    halving, world = scratch.halving, scratch.world
+    for seat in range(world.seats):  # shrewd rivals would make it no stronger, even against such
+        scratch.is_shrewd[seat] = seat == world.seat
+    swaps = FIRST_SWAPS
     while halving.candidates > 1:
-        for world in range(agent.playouts // halving.candidates):
-            generator = imagine(info, scratch, generator)
-            generator = make_likely(scratch.world, seen, scratch.moves, generator)
-            # To the end of this round, or of one of the next two: they err in different ways.
-            turns = info.trick.to_come + world % 3 * seen.seats
+        for guess in range(agent.playouts // halving.candidates):
+            generator = guess_again(world, beliefs, swaps, generator)
+            turns = world.trick.to_come + HORIZONS[guess % len(HORIZONS)] * world.seats
+            swaps = SWAPS
             for candidate in range(halving.candidates):
                 cards = halving.moves[candidate]
                 halving.points[candidate] += _try(agent.critic, scratch, work, cards, turns)
         drop_worse_half(halving)
-    return int(halving.moves[0])
 
 
 @inner
@@ -87,7 +112,7 @@ def _shortlist(halving: Halving, work: Workspace, hopeless: int) -> None:
 
 @pasted
 def _try(critic: Network, scratch: Scratch, work: Workspace, cards: int, turns: int) -> int:
-    """Play on a little in the guessed world, and let the critic say how that stands."""
+    """Play on in the guessed world. If the game is not over by then, the critic judges it."""
     seat, trial = scratch.world.seat, scratch.trial
     play_ahead(scratch, cards, turns)
     if not trial.hands[trial.seat]:

@@ -25,13 +25,9 @@ NEVER = 99  # plays
 @compiled
 def describe_moves(seen: Observation, work: Workspace) -> None:
     """An item for each legal move and the hand that it leaves, from the observation alone."""
-    inputs, hand, unseen = work.inputs, 0, 0
+    inputs, hand, unseen = work.inputs, 0, unseen_by(seen)
     for value in range(1, VALUES):
-        gone = seen.hand[value]
-        for place in range(seen.seats):
-            gone += seen.played[place, value]
         hand += one(value) * seen.hand[value]
-        unseen += one(value) * (value - gone)
     _describe_table(seen, hand, unseen, inputs.context)
     inputs.count = list_moves(hand, _like_the_lead(seen), work.moves, True)
     for move in range(inputs.count):
@@ -40,6 +36,17 @@ def describe_moves(seen: Observation, work: Workspace) -> None:
         at = _describe_play(seen, cards, unseen, item, at)
         for kind in range(KINDS):
             at = put(item, at, _threats(unseen, kind, lowest_of(hand - cards, kind)))
+
+
+@inner
+def unseen_by(seen: Observation) -> int:
+    unseen = 0
+    for value in range(1, VALUES):
+        gone = seen.hand[value]
+        for place in range(seen.seats):
+            gone += seen.played[place, value]
+        unseen += one(value) * (value - gone)
+    return unseen
 
 
 @inner

@@ -17,6 +17,7 @@ from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import list_moves
 from cardfold.games.twelve_days_of_christmas.kernel.expert import Agent, agent, expert
 from cardfold.games.twelve_days_of_christmas.kernel.greedy import greedy
+from cardfold.games.twelve_days_of_christmas.kernel.inference import Beliefs
 from cardfold.games.twelve_days_of_christmas.kernel.observation import (
     Memory,
     Observation,
@@ -57,6 +58,7 @@ class Simulator:
     info: InfoSet
     scratch: Scratch
     seen: Observation
+    beliefs: Beliefs
     work: Workspace
 
 
@@ -165,7 +167,7 @@ def _move(match: Match, sim: Simulator, bot: int) -> int:
     if bot == SEARCH:
         return search(sim.info, sim.scratch, generator)
     observe(sim.seen, state, match.memory, state.seat)
-    return expert(sim.agent, sim.seen, sim.info, sim.scratch, sim.work, generator)
+    return expert(sim.agent, sim.seen, sim.info, sim.scratch, sim.beliefs, sim.work, generator)
 
 
 @inner

@@ -1,74 +1,122 @@
-"""What rivals give away: they keep hands that go out in few plays, and seldom pass for fun."""
+"""Guessing rivals' hands that fit their play. A network, the reader, says what is unlikely."""
 
-from cardfold.compiled.chance import Array, Words, below
-from cardfold.compiled.hands import nth_card, one
-from cardfold.compiled.jit import inner
-from cardfold.compiled.network import CERTAIN, decay
+from typing import Annotated
+
+import numpy as np
+
+from cardfold.compiled.chance import Array, Words, below, shuffle
+from cardfold.compiled.dealing import MAX_CARDS
+from cardfold.compiled.hands import VALUES, count, distinct, lay_out, one, repeated
+from cardfold.compiled.jit import inner, pasted
+from cardfold.compiled.network import CERTAIN, Network, Workspace, decay, evaluate, output
 from cardfold.compiled.observing import seat_at
-from cardfold.games.twelve_days_of_christmas.kernel.combinations import KINDS, SINGLE, lowest_of
+from cardfold.compiled.records import MAX_SEATS, PerSeat
+from cardfold.games.twelve_days_of_christmas.kernel.combinations import (
+    RUN,
+    SET,
+    SINGLE,
+    lowest_of,
+)
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
 from cardfold.games.twelve_days_of_christmas.kernel.shrewd import plays_needed
 from cardfold.games.twelve_days_of_christmas.kernel.state import State
+from cardfold.games.twelve_days_of_christmas.kernel.tells import describe_rival
 
-# How much less likely each makes a hand, in 256ths of a nat, from `make train STAGES=tells`.
-TELLS = (242, 118, 33, 28, 7, 131, 194, 145, 123, 506, 372, 249, 187)
-PLAYS, EARLY_PLAYS, LOWEST, PASSED_A_SINGLE, PASSED_ANOTHER = 0, 1, 2, 5, 9  # where each begins
-RECALLED = 4  # rounds
-EARLY = 14  # with more cards than this still to draw, hands have not taken shape
-SWAPS = 48
+SHAPES, MARKS = 16, 4
+TRAITS = SHAPES + MARKS  # that a value can have in a hand
 
 
-@inner
-def count_tells(seen: Observation, place: int, hand: int, tells: Array) -> None:
-    """If this rival held that hand. A pass tells only if the hand could have followed."""
-    tells[: len(TELLS)] = 0
-    tells[EARLY_PLAYS if seen.stock_size * seen.draws > EARLY else PLAYS] = plays_needed(hand)
-    for kind in range(KINDS):
-        tells[LOWEST + kind] = lowest_of(hand, kind)
-    has_moved = place >= seen.seats - seen.moved
-    for back in range(RECALLED):
-        kind = seen.kind_history[back] - 1
-        if kind >= 0 and (back > 0 or has_moved) and not seen.length_history[place, back]:
-            could_follow = tells[LOWEST + kind] <= seen.lead_history[back]
-            tells[back + (PASSED_A_SINGLE if kind == SINGLE else PASSED_ANOTHER)] = could_follow
+class Beliefs:
+    """Costs are in 256ths of a nat. The guesser's seat holds the spare cards, which cost none."""
+
+    costs: Annotated[Array, np.int32, (MAX_SEATS, VALUES + 1, TRAITS)]
+    # The world at hand has all the unseen cards in its `stock`: the spare ones, then the rivals'.
+    unseen: int
+    spare: int  # the real stock, and any that a layout leaves out of the game
+    holders: Annotated[Array, np.uint8, MAX_CARDS]
+    hands: PerSeat
+    hand_costs: PerSeat
 
 
 @inner
-def make_likely(world: State, seen: Observation, tells: Array, generator: Words) -> Words:
-    """Metropolis: swap unseen cards, and keep each swap by the odds of the hands that it makes.
+def shapes_of(hand: int) -> int:
+    """Four bits for each value: its count up to 3, and whether each neighbour is held."""
+    values = distinct(hand)
+    return values + repeated(hand) + repeated(hand - values) | values >> 4 << 2 | values << 4 << 3
 
-    `tells` is only room to count in.
-    """
-    rivals, stock = world.seats - 1, world.stock[world.top : world.bottom]
-    for _ in range(SWAPS):
-        place, generator = below(generator, rivals)
-        other, generator = below(generator, rivals - 1 + (len(stock) > 0))
-        place, other = place + 1, other + 1 + (other >= place)
-        seat, with_stock = seat_at(place, world.seat, world.seats), other > rivals
-        partner = seat_at(other, world.seat, world.seats)
-        own, generator = below(generator, seen.hand_sizes[place])
-        theirs, generator = below(generator, len(stock) if with_stock else seen.hand_sizes[other])
-        given = nth_card(world.hands[seat], own)
-        taken = int(stock[theirs]) if with_stock else nth_card(world.hands[partner], theirs)
-        change = one(taken) - one(given)
-        worse = _worsening(seen, place, world.hands[seat], change, tells)
-        if not with_stock:
-            worse += _worsening(seen, other, world.hands[partner], -change, tells)
+
+@inner
+def marks_of(hand: int) -> tuple[int, int, int, int]:
+    """The value that has each mark. The last stands for a number of plays."""
+    plays = min(plays_needed(hand), VALUES)
+    return lowest_of(hand, SINGLE), lowest_of(hand, SET), lowest_of(hand, RUN), plays
+
+
+@inner
+def _cost(beliefs: Beliefs, seat: int, hand: int) -> int:
+    costs, shapes, total = beliefs.costs[np.uint64(seat)], shapes_of(hand), 0
+    for value in range(1, VALUES):
+        total += costs[value, count(shapes, value)]
+    for mark, value in enumerate(marks_of(hand)):
+        total += costs[np.uint64(value), SHAPES + mark]
+    return total
+
+
+@pasted
+def form(beliefs: Beliefs, reader: Network, seen: Observation, seat: int, work: Workspace) -> None:
+    beliefs.costs[seat] = 0
+    for place in range(1, seen.seats):
+        describe_rival(seen, place, work)
+        evaluate(reader, work)
+        costs = beliefs.costs[seat_at(place, seat, seen.seats)]
+        for value in range(1, VALUES):
+            for trait in range(TRAITS):
+                costs[value, trait] = output(reader, work, value - 1, trait)
+
+
+@inner
+def start_from(world: State, unseen: int, beliefs: Beliefs) -> None:
+    """A world that was guessed blindly."""
+    cards, hands, spare = world.stock, beliefs.hands, unseen
+    for seat in range(world.seats):
+        hands[seat] = world.hands[seat]
+        spare -= hands[seat] * (seat != world.seat)
+    hands[world.seat] = left_out = spare
+    for card in cards[: world.bottom]:
+        left_out -= one(card)
+    beliefs.spare = beliefs.unseen = world.bottom + lay_out(left_out, cards[world.bottom :])
+    beliefs.holders[: beliefs.spare] = world.seat
+    for seat in range(world.seats):
+        beliefs.hand_costs[seat] = _cost(beliefs, seat, hands[seat])
+        if seat != world.seat:
+            first = beliefs.unseen
+            beliefs.unseen += lay_out(hands[seat], cards[first:])
+            beliefs.holders[first : beliefs.unseen] = seat
+
+
+@inner
+def guess_again(world: State, beliefs: Beliefs, swaps: int, generator: Words) -> Words:
+    """Metropolis: swap unseen cards, and keep each swap by the odds of the hands that it makes."""
+    for _ in range(swaps):
+        held, generator = below(generator, beliefs.unseen - beliefs.spare)
+        other, generator = below(generator, beliefs.unseen)
         lot, generator = below(generator, CERTAIN)
-        if lot < decay(max(worse, 0)):
-            world.hands[seat] += change
-            if with_stock:
-                stock[theirs] = given
-            else:
-                world.hands[partner] -= change
-    return generator
+        _try_swap(beliefs, world.stock, beliefs.spare + held, other, lot)
+    for seat in range(world.seats):
+        if seat != world.seat:
+            world.hands[seat] = beliefs.hands[seat]
+    return shuffle(world.stock, beliefs.spare, generator)
 
 
 @inner
-def _worsening(seen: Observation, place: int, hand: int, change: int, tells: Array) -> int:
-    worse = 0
-    for sign in (-1, 1):
-        count_tells(seen, place, hand + change * (sign > 0), tells)
-        for tell, cost in enumerate(TELLS):
-            worse += sign * cost * tells[tell]
-    return worse
+def _try_swap(beliefs: Beliefs, cards: Array, first: int, second: int, lot: int) -> None:
+    giver, taker = beliefs.holders[first], beliefs.holders[second]
+    hands, costs, change = beliefs.hands, beliefs.hand_costs, one(cards[second]) - one(cards[first])
+    if giver == taker or not change:
+        return
+    givers = _cost(beliefs, giver, hands[giver] + change)
+    takers = _cost(beliefs, taker, hands[taker] - change)
+    if lot < decay(max(givers - costs[giver] + takers - costs[taker], 0)):
+        cards[first], cards[second] = cards[second], cards[first]
+        hands[giver], hands[taker] = hands[giver] + change, hands[taker] - change
+        costs[giver], costs[taker] = givers, takers

@@ -60,7 +60,7 @@ PICKUPS = get_args(Pickup)
 SHUFFLED, SEAT_ORDER, WINNER_FIRST, WINNER_LAST = range(len(PICKUPS))
 NEVER = 2**32 - 1
 
-# The seat from which a pot is listed, going round the state, by pickup and winner.
+# The seat from which a pot is listed, going round the table, by pickup and winner.
 FIRST_IN_POT = np.array([[0, 0, 0, 0], [0, 0, 0, 0], [0, 1, 2, 3], [1, 2, 3, 0]], np.uint8)
 
 
