@@ -62,6 +62,28 @@ def test_a_table_steps_back_with_a_store_that_has_lost_moves(visitor, live, serv
     assert game.view()["to_move"] == [1]
 
 
+def test_a_table_steps_back_if_moves_are_lost_while_it_fetches_them(visitor, live, service):
+    game, fetches = live.create("war", 2), []
+    with Redis.from_url(running_url(DataDir(service.log.with_name("data"))), protocol=2) as redis:
+        earlier = redis.dump(stream := keys.game(game.id, "events"))
+        visitor.sit_at(game)
+        visitor.button("Flip").wait_for()
+
+        def after_a_failover(route):
+            redis.restore(stream, 0, earlier, replace=True)
+            fetches.append(route.request.url)
+            route.continue_()
+
+        visitor.page.route("**/events?after=2&limit=1", after_a_failover)
+        with visitor.page.expect_response(lambda reply: fetches and "/events" not in reply.url):
+            assert game.post("/moves", {"type": "flip"}, 1).ok
+        visitor.page.unroute("**/events?after=2&limit=1")
+    visitor.button("Flip").click()
+    expect(visitor.log).to_contain_text("You flip")
+    assert len(fetches) == 1
+    assert game.view()["to_move"] == [1]
+
+
 def test_a_move_that_hangs_says_so_and_is_made_once(visitor, live):
     game = live.create("twelve_days", 3)
     visitor.sit_at(game)

@@ -151,7 +151,9 @@ export class LiveGame {
     while (this.#received < view.seq) {
       const limit = Math.min(MOST_EVENTS, view.seq - this.#received);
       const path = `${this.path}/events?after=${this.#received}&limit=${limit}`;
-      for (const event of (await request(path, this.access)).events) {
+      const { events } = await request(path, this.access);
+      if (!events.length) return go(); // they were taken back since the view
+      for (const event of events) {
         if (event.seq > this.#received) this.#backlog.set(event.seq, event);
       }
     }
