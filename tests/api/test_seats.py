@@ -9,8 +9,7 @@ from cardfold.games import GAMES
 from service import commands
 from service.archive import log_of, stored_game
 from service.clock import now
-from service.store import keys
-from tests.api.test_secrecy import streamed
+from tests.api.helpers import formats, streamed
 from tests.client import Game, frames
 from tests.helpers import contents, run_bots
 from tests.servers import until
@@ -174,10 +173,6 @@ def test_a_fork(api, store, name):
 def test_a_stream_cannot_resume_from_nowhere(api, last_seen):
     reply = api.create().get("/stream", headers={"Last-Event-ID": last_seen})
     assert "Last-Event-ID" in reply.refused(422, "invalid_request")["errors"]
-
-
-def formats(store, game):
-    return {fields[b"format"] for _, fields in store.redis.xrange(keys.game(game.id, "events"))}
 
 
 def test_a_seat_that_is_left_is_open_again(api, store):

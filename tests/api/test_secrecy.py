@@ -2,11 +2,10 @@
 
 import json
 import re
-from itertools import islice
 
 import pytest
 
-from tests.client import frames
+from tests.api.helpers import streamed
 
 # For each game, two layouts and plays that seat 0 and spectators cannot tell apart.
 TWINS = {
@@ -44,13 +43,6 @@ def make(game, step):
     if isinstance(cards, int):
         move = {"type": game.view()["state"]["phase"], "card": cards}
     return game.post("/moves", move, seat).ok
-
-
-def streamed(game, caller, count):
-    query = "" if caller is None else f"?token={game.token(caller)}"
-    with game.api.target.test_client().get(f"{game.path}/stream{query}") as response:
-        lines = (line for chunk in response.response for line in chunk.splitlines())
-        return list(islice(frames(lines), count))
 
 
 def all_that_shows(game, caller):

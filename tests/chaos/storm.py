@@ -13,7 +13,7 @@ from service.store.jobs import QUEUES
 from tests.chaos.players import Players
 from tests.chaos.proxy import Proxy
 from tests.servers import RedisServer, Web, until, worker
-from tests.simulation.test_summary import summary_of
+from tests.simulation.helpers import summary_of
 
 SIMULATION = {"game": "war", "players": 2, "seed": "chaos", "games": 600_000}
 LONGEST_STALL = 10

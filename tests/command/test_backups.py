@@ -10,7 +10,7 @@ import pytest
 
 from service import archive
 from service.store import keys
-from tests.command.test_stored import EXPORT, GAMES, ndjson
+from tests.command.helpers import EXPORT, GAMES, ndjson
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, RedisServer, environment, program
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import ROOT, cardfold, loaded, play_out
 from tests.servers import CARDFOLD, free_port, until
-from tests.simulation.test_summary import summary_of
+from tests.simulation.helpers import summary_of
 
 DAYS = {"game": "twelve_days", "players": ["greedy", "random", "random"], "seed": "s", "games": 30}
 FLAGS = ("twelve_days", "--players", "greedy,random,random", "--seed", "s", "--games", 30)

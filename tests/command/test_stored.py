@@ -1,26 +1,19 @@
 """Stored games last. The files in exports/ never change: every later release must open them."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from service.store import keys
 from tests.analysis.records import record_of
+from tests.command.helpers import EXPORT, GAMES, ndjson
 from tests.helpers import cardfold, contents
 from tests.servers import program
-
-EXPORT = Path(__file__).with_name("exports") / "format-1.ndjson"
-GAMES = [json.loads(line) for line in EXPORT.read_text().splitlines()]
 
 
 @pytest.fixture
 def run(redis_url):
     return lambda *arguments, **more: cardfold(*arguments, env={"REDIS_URL": redis_url}, **more)
-
-
-def ndjson(games):
-    return "".join(json.dumps(game) + "\n" for game in games)
 
 
 def test_format_1_opens_whole(run, api):

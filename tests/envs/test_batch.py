@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 
 from cardfold import IllegalMove, InvalidInput, envs
-from cardfold.bots import bot_move
-from cardfold.engine.draft import Draft
 from cardfold.engine.views import local_view
 from cardfold.games import GAMES
-from tests.helpers import ROOT, loaded, replay_of
-from tests.kernels.test_bots import (
+from tests.envs.helpers import Plain
+from tests.helpers import ROOT
+from tests.kernels.helpers import (
     CHRISTMAS,
     DAYS,
     any_layout,
@@ -24,28 +23,6 @@ from tests.kernels.test_bots import (
     turns_of,
     with_hidden_cards_changed,
 )
-
-
-class Plain:
-    """One table of a batch, on the plain rules."""
-
-    def __init__(self, game, players, deal, **facts):
-        self.deal = deal
-        self.draft = Draft(replay_of(loaded(game, players, deal=deal, **facts)).table)
-        self.draft.deal_if_seated()
-        self.let_bots_move()
-
-    def let_bots_move(self):
-        while bots := (table := self.draft.table).bots_to_move:
-            self.draft.move(bots[0], bot_move(table, bots[0], table.seats[bots[0]].bot))
-
-    def view(self):
-        return local_view(self.draft.table, self.draft.table.to_move[0])
-
-    def move(self, move):
-        self.draft.sent_move(self.draft.table.to_move[0], move)
-        self.let_bots_move()
-        return self.draft.table.result
 
 
 def any_actions(step, rng):

@@ -12,9 +12,9 @@ from pettingzoo.test import api_test, seed_test
 
 from cardfold import InvalidInput, envs
 from cardfold.engine.views import local_view
-from tests.envs.test_batch import Plain
+from tests.envs.helpers import Plain
 from tests.helpers import ROOT
-from tests.kernels.test_bots import CHRISTMAS, DAYS, each_game
+from tests.kernels.helpers import CHRISTMAS, DAYS, each_game
 
 each_set_up = pytest.mark.parametrize(
     ("game", "seats", "options"),

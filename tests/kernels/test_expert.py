@@ -28,9 +28,9 @@ from cardfold.games.twelve_days_of_christmas.kernel.inference import (
 )
 from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
 from cardfold.sources import PACKAGE
-from tests.api.test_seats import formats
+from tests.api.helpers import formats
 from tests.helpers import loaded, play_out, replay_of, run_bots
-from tests.kernels.test_bots import (
+from tests.kernels.helpers import (
     CHRISTMAS,
     DAYS,
     any_layout,
@@ -42,7 +42,7 @@ from tests.kernels.test_bots import (
     turns_of,
     with_hidden_cards_changed,
 )
-from tests.simulation.test_queue import start, work
+from tests.simulation.helpers import start, work
 
 WEIGHTS = sorted(PACKAGE.glob("games/*/kernel/weights/*"))
 

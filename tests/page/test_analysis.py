@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.analysis.records import ending_soon, record_of
 from tests.client import Api
 from tests.helpers import cardfold
-from tests.page.test_page import PHONE, TOO_WIDE
+from tests.page.helpers import PHONE, TOO_WIDE
 
 
 def panel_of(visitor):

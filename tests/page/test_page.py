@@ -4,9 +4,7 @@ from playwright.sync_api import expect
 
 from tests.client import Api
 from tests.helpers import ROOT
-
-PHONE = {"width": 340, "height": 700}
-TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
+from tests.page.helpers import PHONE, TOO_WIDE
 
 
 def test_all_of_the_page_is_under_200_kb():

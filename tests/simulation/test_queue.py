@@ -4,21 +4,9 @@ import pytest
 
 from service.clock import now
 from service.runs import ATTEMPTS, LEASE_MS
-from tests.simulation.test_summary import summary_of
+from tests.simulation.helpers import WAR, start, summary_of, work
 from workers import runs as queued
 from workers import simulations
-
-WAR = {"game": "war", "players": 2, "seed": "queue", "games": 3_000}
-
-
-def start(api, **changes):
-    created = api.post("/v1/simulations", WAR | changes).ok
-    return created, f"/v1/simulations/{created['id']}"
-
-
-def work(store, chunks=100):
-    for _ in range(chunks):
-        queued.play_chunk(store)
 
 
 def test_from_queued_to_finished(api, store):

@@ -3,28 +3,15 @@
 import math
 import statistics
 from collections import Counter
-from functools import reduce
-from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from cardfold.input.base import read
-from cardfold.input.requests import SimulationRequest
-from cardfold.simulation.chunks import play
-from cardfold.simulation.counting import spread_of, tally_of
+from cardfold.simulation.counting import spread_of
 from cardfold.simulation.statistics import describe, wilson
-from cardfold.simulation.summary import seating, summarise
-from cardfold.simulation.tally import Tally
+from cardfold.simulation.summary import seating
 from tests.helpers import loaded, play_out, vectors
-
-
-def summary_of(body, cuts=()):
-    request = read(SimulationRequest().load, body)
-    edges = [request["first_deal"] + cut for cut in (0, *cuts, request["games"])]
-    chunks = [play(request, low, high - low) for low, high in pairwise(edges)]
-    tallies = (tally_of(chunk) for chunk in reversed(chunks))
-    return summarise(request, reduce(Tally.add, tallies))
+from tests.simulation.helpers import summary_of
 
 
 @pytest.mark.parametrize("case", vectors("war_batches"))

@@ -18,7 +18,7 @@ from tests.client import GAMES as BUILT_IN
 from tests.helpers import cardfold, contents, run_bots
 from tests.servers import RedisServer
 from tests.store.finished import KEY, copy_as_first_release, expire_all, finish, follow, pack_all
-from tests.store.test_damage import ENTRIES, rewrite
+from tests.store.helpers import ENTRIES, rewrite
 from workers import sweeps
 from workers.turns import play_turns
 

@@ -16,7 +16,7 @@ from tests.cluster import Cluster
 from tests.helpers import cardfold, run_bots
 from tests.servers import certified, until
 from tests.store.finished import KEY, copy, expire_all, finish, follow, pack_all, page
-from tests.system.test_preflight import ACL
+from tests.system.helpers import ACL
 from workers import runs, sweeps
 
 pytestmark = pytest.mark.slow

@@ -18,7 +18,7 @@ from service.launch import memory
 from service.launch.private_redis import private_redis
 from service.settings import from_environment
 from tests.client import Api
-from tests.command.test_stored import EXPORT
+from tests.command.helpers import EXPORT
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, Process, environment, program, serving, until
 

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from tests.helpers import ROOT, at_once, loaded, play_out
-from tests.simulation.test_summary import summary_of
+from tests.simulation.helpers import summary_of
 
 pytestmark = pytest.mark.slow
 

@@ -14,13 +14,9 @@ from service.store import Store, preflight
 from service.store.connection import ClusterUrl, connect
 from tests.client import Api
 from tests.cluster import cluster_node
-from tests.helpers import ROOT
 from tests.servers import CARDFOLD, RedisServer, Web, environment, worker
 from tests.store import finished
-
-ACL = re.search(r"^ACL SETUSER cardfold on >\S+ (.*)", (ROOT / "docs/redis.md").read_text(), re.M)[
-    1
-]
+from tests.system.helpers import ACL
 
 
 @pytest.fixture
