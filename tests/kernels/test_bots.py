@@ -131,13 +131,13 @@ PINNED_EXPERT = [
         100,
         [3010, 1622, 3633, 3152, 3157, 3457],
     ),
-    (CHRISTMAS, "expert expert greedy expert", {}, 12, [47, 45, 44, 40]),
+    (CHRISTMAS, "expert expert greedy expert", {}, 12, [46, 53, 54, 33]),
     (
         CHRISTMAS,
         "expert random expert",
         {"hand_size": 20, "draw_after_trick": False},
         8,
-        [22, 89, 33],
+        [20, 68, 21],
     ),
 ]
 

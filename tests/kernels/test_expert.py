@@ -261,3 +261,21 @@ def test_its_guesses_have_more_of_the_true_cards_than_blind_ones(rival, seats, o
                     for step in world
                 ]
     assert right[1] > 1.05 * right[0]
+
+
+@pytest.mark.slow
+def test_it_tells_greedy_from_search_by_their_play():
+    beliefs, chances, lineup = blank(Beliefs), [], ["greedy", "greedy", "search", "greedy"]
+    for deal in range(12):
+        *_, table, _ = tables_of(loaded(CHRISTMAS, lineup, deal=deal))
+        view = as_json(local_view(table, 0) | {"options": table.setup.options})
+        seen = christmas.environment.observe(view)
+        _form(beliefs, christmas.agent().reader, seen, blank(network.Workspace))
+        chances.append(beliefs.greedy[1:3] / network.CERTAIN)
+    of_greedy, of_search = np.mean(chances, axis=0)
+    assert of_greedy > of_search + 0.25
+
+
+@numba.njit
+def _form(beliefs, reader, seen, work):
+    form(beliefs, reader, seen, 0, work)

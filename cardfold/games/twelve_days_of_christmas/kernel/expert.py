@@ -14,6 +14,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.inference import (
     Beliefs,
     form,
     guess_again,
+    guess_habits,
     start_from,
 )
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
@@ -85,12 +86,11 @@ def _search(
     agent: Agent, scratch: Scratch, beliefs: Beliefs, work: Workspace, generator: Words
 ) -> None:
     halving, world = scratch.halving, scratch.world
-    for seat in range(world.seats):  # shrewd rivals would make it no stronger, even against such
-        scratch.is_shrewd[seat] = seat == world.seat
     swaps = FIRST_SWAPS
     while halving.candidates > 1:
         for guess in range(agent.playouts // halving.candidates):
             generator = guess_again(world, beliefs, swaps, generator)
+            generator = guess_habits(scratch.is_shrewd, world.seats, beliefs, generator)
             turns = world.trick.to_come + HORIZONS[guess % len(HORIZONS)] * world.seats
             swaps = SWAPS
             for candidate in range(halving.candidates):

@@ -1,4 +1,4 @@
-"""Guessing rivals' hands that fit their play. A network, the reader, says what is unlikely."""
+"""Guessing rivals' hands and habits from their play. A network, the reader, gives the odds."""
 
 from typing import Annotated
 
@@ -24,12 +24,14 @@ from cardfold.games.twelve_days_of_christmas.kernel.tells import describe_rival
 
 SHAPES, MARKS = 16, 4
 TRAITS = SHAPES + MARKS  # that a value can have in a hand
+HABIT = TRAITS  # the reader's last output. Its mean is the log-odds that the rival is `greedy`
 
 
 class Beliefs:
     """Costs are in 256ths of a nat. The guesser's seat holds the spare cards, which cost none."""
 
     costs: Annotated[Array, np.int32, (MAX_SEATS, VALUES + 1, TRAITS)]
+    greedy: PerSeat  # the chance that it plays so, out of CERTAIN
     # The world at hand has all the unseen cards in its `stock`: the spare ones, then the rivals'.
     unseen: int
     spare: int  # the real stock, and any that a layout leaves out of the game
@@ -64,14 +66,30 @@ def _cost(beliefs: Beliefs, seat: int, hand: int) -> int:
 
 @pasted
 def form(beliefs: Beliefs, reader: Network, seen: Observation, seat: int, work: Workspace) -> None:
-    beliefs.costs[seat] = 0
+    beliefs.costs[seat] = beliefs.greedy[seat] = 0
     for place in range(1, seen.seats):
         describe_rival(seen, place, work)
         evaluate(reader, work)
-        costs = beliefs.costs[seat_at(place, seat, seen.seats)]
+        rival, habit = seat_at(place, seat, seen.seats), 0
         for value in range(1, VALUES):
+            habit += output(reader, work, value - 1, HABIT)
             for trait in range(TRAITS):
-                costs[value, trait] = output(reader, work, value - 1, trait)
+                beliefs.costs[rival, value, trait] = output(reader, work, value - 1, trait)
+        beliefs.greedy[rival] = _chance(habit // (VALUES - 1))
+
+
+@inner
+def _chance(log_odds: int) -> int:
+    odds, against = decay(max(-log_odds, 0)), decay(max(log_odds, 0))
+    return CERTAIN * odds // (odds + against)
+
+
+@inner
+def guess_habits(is_shrewd: Array, seats: int, beliefs: Beliefs, generator: Words) -> Words:
+    for seat in range(seats):
+        lot, generator = below(generator, CERTAIN)
+        is_shrewd[seat] = lot >= beliefs.greedy[seat]
+    return generator
 
 
 @inner
