@@ -29,10 +29,9 @@ def show_views(what: str, packed: float, unpacked: float) -> None:
     show(f"time for {what}, packed beside unpacked", f"{packed / unpacked:.2f}×", detail)
 
 
-def show_feed(what: str, ours: Service) -> None:
+def feed_speed(ours: Service) -> float:
     reader = cardfold.Client(f"127.0.0.1:{ours.port}", operator_key=KEY)
-    (speed,) = in_turns(3, partial(rate, lambda: sum(len(p["games"]) for p in reader.feed())))
-    show(f"the feed to one reader, {what}", f"{speed:,.0f}", "games/s")
+    return rate(lambda: sum(len(page["games"]) for page in reader.feed()))
 
 
 def run() -> None:
@@ -52,5 +51,6 @@ def run() -> None:
         firsts = (partial(first_view_seconds, *pair) for pair in pairs)
         show_views("the first view", *in_turns(ROUNDS, *firsts))
         show_views("a later view", *in_turns(ROUNDS, *(partial(view_seconds, *p) for p in pairs)))
-        show_feed("packed", ours)
-        show_feed("unpacked", peer)
+        speeds = in_turns(ROUNDS, partial(feed_speed, ours), partial(feed_speed, peer))
+        for what, speed in zip(("packed", "unpacked"), speeds, strict=True):
+            show(f"the feed to one reader, {what}", f"{speed:,.0f}", "games/s")
