@@ -90,10 +90,9 @@ def _moves(tables: Tables, policy: Model) -> Array:
     """A mimic mostly goes by `search`'s rules of thumb, since `search` itself is too slow."""
     with torch.no_grad():
         scores = policy(tables.of_moves(tables.joined("observations")))
-    places, seats = draw((SHARPNESS * scores).softmax(1)).numpy(), tables.joined("seats")
-    is_shrewd = (
-        tables.mimics[np.arange(len(seats)), seats] & (torch.rand(len(seats)) < 0.75).numpy()
-    )
+    places: Array = draw((SHARPNESS * scores).softmax(1)).numpy()
+    is_mimic = tables.mimics[np.arange(len(places)), tables.joined("seats")]
+    is_shrewd = is_mimic & (torch.rand(len(places)) < 0.75).numpy()
     _choose_all(_states(tables), np.flatnonzero(is_shrewd), places)
     return places
 
