@@ -6,7 +6,7 @@ from functools import partial
 import cardfold
 from benchmarks import finished
 from benchmarks.client import load, request
-from benchmarks.measure import in_turns, rate, show
+from benchmarks.measure import in_turns, rate, show, show_ratio
 from benchmarks.service import Service, service
 from service.settings import Settings
 from service.store import Store
@@ -34,6 +34,12 @@ def feed_speed(ours: Service) -> float:
     return rate(lambda: sum(len(page["games"]) for page in reader.feed()))
 
 
+def records_speed(ours: Service, ids: list[str]) -> float:
+    """What a reader could do without the feed, if it knew the ids."""
+    reader = cardfold.Client(f"127.0.0.1:{ours.port}")
+    return rate(lambda: len([reader.game(game_id).record() for game_id in ids[:GAMES]]))
+
+
 def run() -> None:
     played, settings = finished.play(GAMES), {"CARDFOLD_OPERATOR_KEY": KEY}
     with service(settings=settings) as ours, service(settings=settings) as peer:
@@ -51,6 +57,8 @@ def run() -> None:
         firsts = (partial(first_view_seconds, *pair) for pair in pairs)
         show_views("the first view", *in_turns(ROUNDS, *firsts))
         show_views("a later view", *in_turns(ROUNDS, *(partial(view_seconds, *p) for p in pairs)))
-        speeds = in_turns(ROUNDS, partial(feed_speed, ours), partial(feed_speed, peer))
-        for what, speed in zip(("packed", "unpacked"), speeds, strict=True):
-            show(f"the feed to one reader, {what}", f"{speed:,.0f}", "games/s")
+        for form, one, ids in (("packed", ours, packed), ("unpacked", peer, unpacked)):
+            fed, asked = in_turns(
+                ROUNDS, partial(feed_speed, one), partial(records_speed, one, ids)
+            )
+            show_ratio(f"the feed to one reader, {form}, beside /record", fed, asked, "games/s")

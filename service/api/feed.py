@@ -9,15 +9,14 @@ from flask import Blueprint, Response
 
 from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
-from cardfold.engine.events import SEATING_EVENTS, GameFinished
-from cardfold.engine.table import fold_log
 from cardfold.engine.values import encode
-from cardfold.engine.views import Viewer, show_event, show_record, timestamp
+from cardfold.engine.views import Viewer, show_event, timestamp
 from cardfold.input.pause import let_others_run
 from schemas.feed import FeedPage, FeedQuery
 from schemas.problems import report_of
 from service.api.call import Call
 from service.api.callers import require_operator_key
+from service.api.records import record_of
 from service.api.routing import Route, reply
 from service.store import Store
 from service.store.cursor import Cursor
@@ -31,7 +30,6 @@ feed = Blueprint("feed", __name__)
 MOST_EVENTS = 150_000  # behind one page, which then ends early
 EVENTS_BETWEEN_PAUSES = 1_000
 OPEN_CARDS = Viewer(open_cards=True)
-_OF_THE_TABLE = frozenset((*SEATING_EVENTS, GameFinished))
 
 
 class Page(NamedTuple):
@@ -107,14 +105,11 @@ def _show(store: Store, entry: Entry, log: list[bytes] | Problem, with_events: b
 def _contents(game_id: str, log: Sequence[bytes], with_events: bool) -> Json:
     with suppress(*MISSHAPEN):
         game = game_of(log[0])
-        events = list(decoded(game, game_id, log))
-        # A record has no state, so the game's own events need not be folded.
-        table = fold_log(game, [event for event in events if type(event) in _OF_THE_TABLE])
-        if table.finished:
-            contents: Json = {"record": show_record(table, events)}
-            if with_events:
-                contents["events"] = [
-                    show_event(*pair, OPEN_CARDS) for pair in enumerate(events, 1)
-                ]
-            return contents
+        contents: Json = {"record": record_of(game, log)}
+        if with_events:
+            events = enumerate(map(game.decode_event, log), 1)
+            contents["events"] = [show_event(seq, event, OPEN_CARDS) for seq, event in events]
+        return contents
+    with suppress(*MISSHAPEN):
+        list(decoded(game_of(log[0]), game_id, log))  # which names an event that cannot be read
     raise damaged("Game", game_id, "its events do not fit together")

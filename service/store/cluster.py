@@ -6,7 +6,7 @@ names a key which does not exist, as most of ours do, would run on neither until
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NoReturn
 
@@ -16,7 +16,7 @@ from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainErr
 from service.store import keys
 from service.store.batcher import Command
 from service.store.connection import TIMEOUT, Address, ClusterUrl, connect
-from service.store.shards import Server, Shard, Shards
+from service.store.shards import Awaited, Server, Shard, Shards
 from service.store.topology import Topology
 
 PATIENCE_SECONDS = 3  # for a slot that moves, or a cluster that is electing a primary
@@ -73,10 +73,7 @@ class Cluster(Shards):
                     raise ConnectionError(f"The slot of {{{tag}}} is moving, or down.") from error
             time.sleep(pause := min(2 * pause, 0.1))
 
-    def attempt(self, commands: Sequence[Command], confirmed: bool = False) -> list[Any]:
-        return [reply() for reply in [self._post(command, confirmed) for command in commands]]
-
-    def _post(self, command: Command, confirmed: bool) -> Callable[[], Any]:
+    def post(self, command: Command, confirmed: bool = False) -> Awaited:
         try:
             address = self._address_of(tag_in(command))
         except NO_ANSWER as error:

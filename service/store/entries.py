@@ -4,6 +4,7 @@ They are in a stream, or packed into a string under the same key. That can happe
 reads, so each read takes either.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -17,10 +18,11 @@ from cardfold.engine.limits import NEWEST_FORMAT
 from service.store import keys, packed
 from service.store.batcher import Command
 from service.store.damage import MISSHAPEN, damaged
-from service.store.shards import Shards
+from service.store.shards import Awaited, Shards
 
 BATCH = 250  # events read at once: few enough that other requests hardly notice
-LOGS_AT_ONCE = 25  # likewise
+LOGS_AHEAD = 25  # likewise
+_FORMATS = tuple(b"%d" % number for number in range(1, NEWEST_FORMAT + 1))
 
 
 class Entries:
@@ -41,24 +43,24 @@ class Entries:
                 raise self._lacking(game_id, after + 1)
 
     def whole_logs(self, game_ids: Sequence[str]) -> Iterator[list[bytes] | Problem]:
-        """Each game's events, or why they cannot be read, in few trips."""
-        for start in range(0, len(game_ids), LOGS_AT_ONCE):
-            some = game_ids[start : start + LOGS_AT_ONCE]
-            values = self.shards.attempt([("GET", keys.game(i, "events")) for i in some])
-            found = dict(zip(some, values, strict=True))
-            streams = [game_id for game_id in some if is_wrong_type(found[game_id])]
-            firsts = self.shards.attempt([_range(game_id, 0, BATCH) for game_id in streams])
-            found.update(zip(streams, firsts, strict=True))
-            for game_id in some:
-                try:
-                    yield self._whole(game_id, found[game_id])
-                except Problem as problem:
-                    yield problem
+        """Each game's events, or why they cannot be read. Redis reads on while they are used."""
+        asking = map(self._ask_in_both_forms, game_ids)
+        asked = deque(islice(asking, LOGS_AHEAD))
+        for game_id in game_ids:
+            asked.extend(islice(asking, 1))
+            try:
+                yield self._whole(game_id, *(reply() for reply in asked.popleft()))
+            except Problem as problem:
+                yield problem
 
-    def _whole(self, game_id: str, found: Any) -> list[bytes]:
-        if isinstance(found, bytes):
-            return list(packed.decode(game_id, found).events())
-        events = _events(game_id, 0, found) if isinstance(found, list) else []
+    def _ask_in_both_forms(self, game_id: str) -> tuple[Awaited, Awaited]:
+        as_packed = self.shards.post(("GET", keys.game(game_id, "events")))
+        return as_packed, self.shards.post(_range(game_id, 0, BATCH))
+
+    def _whole(self, game_id: str, value: Any, entries: Any) -> list[bytes]:
+        if isinstance(value, bytes):
+            return list(packed.decode(game_id, value).events())
+        events = _events(game_id, 0, entries) if isinstance(entries, list) else []
         while len(events) % BATCH == 0 and (more := list(self._some(game_id, len(events), BATCH))):
             events += more
         if not events:
@@ -107,19 +109,24 @@ def _range(game_id: str, after: int, count: int) -> Command:
 
 
 def _events(game_id: str, after: int, entries: list[Any]) -> list[bytes]:
-    events, known = [], None
+    events = [
+        fields[-1]
+        for _, fields in entries
+        if fields[0] == b"format" and fields[1] in _FORMATS and fields[-2] == b"event"
+    ]
+    if entries and entries[-1][0] != b"0-%d" % (after + len(events)):  # as ids only ever rise
+        _raise_first_fault(game_id, after, entries)
+    return events
+
+
+def _raise_first_fault(game_id: str, after: int, entries: list[Any]) -> None:
     for seq, (entry, fields) in enumerate(entries, after + 1):
         if entry != b"0-%d" % seq:
             raise damaged("Game", game_id, f"event {seq} is missing")
-        if fields[:2] != known:
-            if not (fields[0] == b"format" and fields[1].isdigit()):
-                raise damaged("Game", game_id, f"event {seq} cannot be read")
+        if fields[0] == b"format" and fields[1].isdigit():
             require_known(int(fields[1]), NEWEST_FORMAT, "format")
-            known = fields[:2]
-        if fields[-2] != b"event":
+        if fields[0] != b"format" or fields[1] not in _FORMATS or fields[-2] != b"event":
             raise damaged("Game", game_id, f"event {seq} cannot be read")
-        events.append(fields[-1])
-    return events
 
 
 def is_end(event: bytes) -> bool:

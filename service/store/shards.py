@@ -1,7 +1,7 @@
 """Which server holds a tag. Every command goes to the shard of its keys' tag."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from queue import SimpleQueue
 from typing import Any, cast
 
@@ -11,6 +11,8 @@ from service.store import keys
 from service.store.batcher import Batcher, Command
 from service.store.pool import Pool
 from service.store.replication import ConfirmingBatcher, unconfirmed
+
+Awaited = Callable[[], Any]  # waits for a reply, and can be called once
 
 
 class Shard(ABC):
@@ -70,8 +72,12 @@ class Shards(ABC):
         """As far as is known, without asking. It changes when keys move to another server."""
 
     @abstractmethod
-    def attempt(self, commands: Sequence[Command], confirmed: bool = False) -> list[Any]:
-        """Send all at once, and wait for no shard to recover. An error stands for its reply."""
+    def post(self, command: Command, confirmed: bool = False) -> Awaited:
+        """Send it, and wait for no shard to recover. An error stands for its reply."""
+
+    def attempt(self, commands: Iterable[Command], confirmed: bool = False) -> list[Any]:
+        """Post all at once."""
+        return [reply() for reply in [self.post(command, confirmed) for command in commands]]
 
     @abstractmethod
     def gather(self, commands: Iterable[Command]) -> list[Any]:
@@ -105,11 +111,11 @@ class OneRedis(Shards):
     def layout(self) -> object:
         return None
 
-    def attempt(self, commands: Sequence[Command], confirmed: bool = False) -> list[Any]:
-        return [inbox.get() for inbox in [self._only.post(one, confirmed) for one in commands]]
+    def post(self, command: Command, confirmed: bool = False) -> Awaited:
+        return self._only.post(command, confirmed).get
 
     def gather(self, commands: Iterable[Command]) -> list[Any]:
-        replies = self.attempt(list(commands))
+        replies = self.attempt(commands)
         for reply in replies:
             if isinstance(reply, Exception):
                 raise reply

@@ -1,0 +1,66 @@
+"""A finished game's record, straight from its stored events, at the pace of the feed.
+
+Most events are moves, and but for their times the same few come again and again. So each is
+written as JSON once, and after that is not even decoded. Nor is what follows from the moves.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import msgspec
+
+from cardfold.engine import Event, Game, Json, MoveEvent
+from cardfold.engine.events import SEATING_EVENTS, GameFinished
+from cardfold.engine.table import fold_log
+from cardfold.engine.values import encode
+from cardfold.engine.views import moves_in, show_record
+
+MOST_KNOWN = 20_000  # of each game's moves, in each process
+LONGEST_KNOWN = 200  # bytes
+TIME = len(b"1700000000000}")  # with which an event mostly ends
+
+
+def record_of(game: Game, log: Sequence[bytes]) -> Json:
+    """Only to be encoded. Raises one of MISSHAPEN for a log that is no finished game's."""
+    known, needless = _known_moves(game), _starts_of_needless_events(game)
+    moves: list[bytes] = []
+    of_the_table: list[Event] = []
+    for stored in log:
+        if move := known.get(stored[:-TIME]):
+            moves.append(move)
+        elif stored.startswith(needless):
+            continue
+        elif isinstance(event := game.decode_event(stored), MoveEvent):
+            moves.append(_learn(known, stored, event))
+        elif isinstance(event, (*SEATING_EVENTS, GameFinished)):
+            of_the_table.append(event)
+    table = fold_log(game, of_the_table)
+    if not table.finished:
+        raise ValueError("The log has no end.")
+    record = show_record(table, ())
+    return record | {"moves": msgspec.Raw(b"[%b]" % b",".join(moves))} if game.choices else record
+
+
+@cache
+def _starts_of_needless_events(game: Game) -> tuple[bytes, ...]:
+    """A record has no state, so of the game's own events it needs only the choices."""
+    return tuple(
+        b'{"type":%b,' % encode(tag)
+        for tag, kind in game.event_types.items()
+        if not (game.choices and issubclass(kind, MoveEvent))
+    )
+
+
+@cache
+def _known_moves(game: Game) -> dict[bytes, bytes]:
+    """By their events, less the time."""
+    return {}
+
+
+def _learn(known: dict[bytes, bytes], stored: bytes, event: MoveEvent) -> bytes:
+    move = encode(*moves_in([event]))
+    if len(known) >= MOST_KNOWN:
+        known.clear()
+    if len(stored) <= LONGEST_KNOWN and stored.endswith(b',"at":%013d}' % (event.at or 0)):
+        known[stored[:-TIME]] = move
+    return move
