@@ -16,7 +16,8 @@ test:
 
 # The page in Chromium and Firefox, generated clients, and what starts many processes or plays long.
 test-slow: .venv/test-tools .venv/client-tools setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not alone"
+	$(BIN)/pytest -m alone
 
 lint: .venv/test-tools
 	$(BIN)/ruff check

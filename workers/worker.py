@@ -31,8 +31,6 @@ from workers.runs import call_a_worker
 SWEEP_SECONDS = 0.25
 COMPLAINT_SECONDS = 5
 WORKER_TTL = 20  # RQ waits for a job 15 s less than this, then checks in
-# To read the kernels in, which is slower beside the work. A first compilation is not waited for.
-WARM_UP_SECONDS = 8
 log = logging.getLogger(__name__)
 stopping = threading.Event()
 
@@ -92,12 +90,14 @@ def _do_unqueued(unqueued: PriorityQueue[OwnJob]) -> None:
 
 
 def _warm_up(queue: str) -> None:
+    """Read the kernels in first, as work would starve that. A compilation is not waited for."""
     games = (game for game in GAMES.values() if game.choices or queue == "simulations")
     kernels = [game.kernel for game in games if game.kernel]
     loader = threading.Thread(target=_load_kernels, args=(kernels,), daemon=True)
     turns.warming_up.update(kernels)
     loader.start()
-    loader.join(WARM_UP_SECONDS if all(map(compiled.is_compiled, kernels)) else 0)
+    if all(map(compiled.is_compiled, kernels)):
+        loader.join()
 
 
 def _load_kernels(kernels: list[str]) -> None:
@@ -115,6 +115,7 @@ def _start_sweeps(queue: str, settings: Settings) -> None:
     of_bots = [
         ("queue due turns", partial(sweeps.queue_due_turns, store), SWEEP_SECONDS),
         ("queue background play", partial(sweeps.queue_background_play, store), SWEEP_SECONDS),
+        ("hasten the oldest job", store.jobs.hasten_the_oldest, SWEEP_SECONDS),
         ("tend the feed", partial(sweeps.tend_feed, store), 1),
         ("pack finished games", partial(sweeps.pack_finished, store, settings), 1),
         ("delete what has expired", partial(sweeps.delete_expired, store, settings), 1),

@@ -35,6 +35,7 @@ class Jobs:
         self.queues = {name: Queue(name, redis, serializer=JSONSerializer) for name in QUEUES}
         self.unqueued: PriorityQueue[OwnJob] | None = None  # a worker then does its own jobs itself
         self._lost_until = 0.0
+        self._by_age: list[str] = []  # the bots' jobs at the last look, the oldest first
 
     def play_turns(self, *game_ids: str, urgent: bool) -> None:
         job_id = "-".join([secrets.token_hex(4), *game_ids])
@@ -47,6 +48,20 @@ class Jobs:
         job_ids = self._ask(self.queues["bots"].get_job_ids) or ()
         queued = {game_id for job_id in job_ids for game_id in job_id.split("-")[1:]}
         return queued.union(*(job.args for job in list(getattr(self.unqueued, "queue", ()))))
+
+    def hasten_the_oldest(self) -> None:
+        """If it has been so since the last call. Urgent jobs could overtake it for ever."""
+        queued = dict.fromkeys(self._ask(self.queues["bots"].get_job_ids) or ())
+        if self._by_age and (oldest := self._by_age[0]) in queued:
+            self._ask(lambda: self._move_to_front(oldest))
+        self._by_age = [one for one in dict.fromkeys(self._by_age) | queued if one in queued]
+
+    def _move_to_front(self, job_id: str) -> None:
+        """In this order, a job that a worker has taken meanwhile does not come back."""
+        key, transaction = self.queues["bots"].key, self.redis.pipeline()
+        transaction.lpush(key, job_id)
+        transaction.lrem(key, -1, job_id)
+        transaction.execute()
 
     def depths(self) -> dict[str, int]:
         return self._ask(lambda: {name: queue.count for name, queue in self.queues.items()}) or {}

@@ -7,6 +7,7 @@ pytestmark = pytest.mark.usefixtures("compiled")
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_nothing_is_lost(tmp_path):
     figures, faults = run(tmp_path, kills=5, seed=1)
     assert faults == []

@@ -7,6 +7,7 @@ from redis import Redis
 
 from service.clock import now
 from service.store import keys
+from service.store.jobs import Jobs
 from tests.client import Api, Game
 from tests.helpers import contents
 from tests.servers import RedisServer, Web, until, worker
@@ -59,6 +60,43 @@ def test_a_game_whose_human_is_out_goes_behind_one_whose_human_waits(api, store)
     waiting = api.create("war", ["human", "random"])
     play_turns(store, out.id)  # the job that was under way
     assert run_job(store) == [waiting.id]
+
+
+@pytest.mark.parametrize("redis_url", ["fake_redis", "real_redis"], indirect=True)
+def test_jobs_that_keep_being_overtaken_go_first_one_at_a_time(store):
+    jobs, queue = store.jobs, store.jobs.queues["bots"]
+
+    def after_a_sweep(*urgent):
+        for game_id in urgent:
+            jobs.play_turns(game_id, urgent=True)
+        jobs.hasten_the_oldest()
+        return "".join(job.args[0] for job in queue.jobs)
+
+    for game_id in "abc":
+        jobs.play_turns(game_id, urgent=False)
+    assert after_a_sweep() == "abc"
+    queue.pop_job_id()
+    assert after_a_sweep("X") == "Xbc"  # the oldest has gone, so none is starved
+    assert after_a_sweep("Y") == "bYXc"
+    queue.pop_job_id()
+    assert [after_a_sweep(), after_a_sweep()] == ["YXc", "cYX"]
+    taken = queue.pop_job_id()
+    jobs._move_to_front(taken)
+    assert [after_a_sweep(), after_a_sweep()] == ["YX", "XY"]
+
+
+@pytest.mark.slow
+def test_background_play_goes_on_while_humans_keep_the_worker_busy(deployed):
+    api, redis = deployed("bots")
+    jobs, busy = Jobs(redis, is_apart=False), api.create(players=["human"] * 3)
+
+    def keep_busy():
+        for _ in range(6 - jobs.depths()["bots"]):
+            jobs.play_turns(*[busy.id] * 80, urgent=True)
+
+    keep_busy()
+    game = api.create("war", ["random"] * 2, seed=1, options={"max_rounds": 1})
+    until(lambda: keep_busy() or game.view()["status"] == "finished")
 
 
 def test_a_game_that_only_its_clock_plays_is_background_until_a_human_moves(
