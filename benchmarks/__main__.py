@@ -4,6 +4,8 @@ import platform
 
 import click
 
+from benchmarks.measure import minding_the_host
+
 NAMES = (
     "war",
     "decisions",
@@ -34,7 +36,8 @@ def main(only: tuple[str, ...]) -> None:
     for name in only or NAMES:
         benchmark = importlib.import_module(f"benchmarks.{name}")
         print(f"\n{name}: {benchmark.__doc__}", flush=True)
-        benchmark.run()
+        with minding_the_host():
+            benchmark.run()
 
 
 if __name__ == "__main__":

@@ -1,12 +1,17 @@
 """Timing, and printing what was found."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from statistics import median
+
+import psutil
 
 from cardfold.engine import Json
 from cardfold.input.base import read
 from cardfold.input.requests import SimulationRequest
+
+MOST_STOLEN = 0.1
 
 
 def simulation(game: str, players: object, **more: object) -> Json:
@@ -24,6 +29,18 @@ def in_turns(rounds: int, *contenders: Callable[[], float]) -> list[float]:
     """The median figure of each. They take turns, so that a slow spell hits all alike."""
     figures = [[contender() for contender in contenders] for _ in range(rounds)]
     return [median(own) for own in zip(*figures, strict=True)]
+
+
+@contextmanager
+def minding_the_host() -> Iterator[None]:
+    """A virtual machine's cores can be given to others, and no figure of time then holds."""
+    before = psutil.cpu_times()
+    yield
+    after = psutil.cpu_times()
+    stolen = after.steal - before.steal
+    used = sum(after[:3]) - sum(before[:3])  # user, nice and system
+    if (share := stolen / (stolen + used or 1)) > MOST_STOLEN:
+        print(f"  Run it again: the host withheld {share:.0%} of the CPU time that was wanted.")
 
 
 def percentile(values: Iterable[float], percent: int) -> float:
