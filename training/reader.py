@@ -144,8 +144,9 @@ def _list_traits(states: Array, places: Array, seed: int, traits: Array) -> None
         for own in traits[row]:
             for mark, value in enumerate(marks_of(hand)):
                 own[mark] = value * TRAITS + SHAPES + mark
+            shapes = shapes_of(hand)
             for value in range(1, VALUES):
-                own[MARKS + value - 1] = value * TRAITS + count(shapes_of(hand), value)
+                own[MARKS + value - 1] = value * TRAITS + count(shapes, value)
             hand = 0
             for dealt in range(held):
                 other = np.random.randint(dealt, cards)

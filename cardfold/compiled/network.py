@@ -61,9 +61,7 @@ class Workspace:
     summary: Activations
     shared: Activations  # what the context adds to each item
     second: Activations
-    items: Annotated[
-        Array, np.int32, (MAX_MOVES, WIDTH)
-    ]  # after the first layer, and then the last
+    items: Annotated[Array, np.int32, (MAX_MOVES, WIDTH)]  # after the first layer, then the last
 
 
 @cache

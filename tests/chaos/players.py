@@ -5,6 +5,7 @@ from itertools import count
 from random import Random
 from threading import Event
 
+from service.api.openapi import document
 from tests.client import Api
 from tests.helpers import cardfold, loaded, play_out
 from tests.servers import until
@@ -21,6 +22,7 @@ class Players:
         self.acknowledged = {}  # for each game with humans, their moves in order
         self.of_bots = {}  # for each game of bots, its body
         self.retries = self.lost_replies = 0
+        document()  # which two threads must not be the first to make
 
     @property
     def moves(self):

@@ -50,6 +50,13 @@ def unseen_by(seen: Observation) -> int:
 
 
 @inner
+def describe_unseen(unseen: int, context: Array, at: int) -> int:
+    for value in range(1, VALUES):
+        at = put(context, at, count(unseen, value) * 24 // (value + 2))
+    return at
+
+
+@inner
 def _like_the_lead(seen: Observation) -> int:
     """Cards of the same kind and lowest value, which is all that a follower must go by."""
     kind, low = seen.kind_history[0] - 1, one(seen.lead_history[0])
@@ -179,8 +186,7 @@ def _describe_table(seen: Observation, hand: int, unseen: int, context: Array) -
     at = put(context, at, seen.stock_size // 3)
     at = put(context, at, min(sizes[0], 30))
     at = put(context, at, 2 * _fewest_plays(hand))
-    for value in range(1, VALUES):
-        at = put(context, at, count(unseen, value) * 24 // (value + 2))
+    at = describe_unseen(unseen, context, at)
     at = flag(context, at, nearest < seats - seen.moved)
     at = flag(context, at, nearest == seen.winner)
     at = steps(context, at, sizes[seen.winner] - 1 if seen.moved else 0, 5)

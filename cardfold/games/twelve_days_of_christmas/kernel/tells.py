@@ -6,7 +6,7 @@ from cardfold.compiled.jit import compiled, inner
 from cardfold.compiled.network import ON, Workspace, flag, one_hot, put, steps
 from cardfold.compiled.observing import seat_at
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import KINDS, RUN
-from cardfold.games.twelve_days_of_christmas.kernel.features import unseen_by
+from cardfold.games.twelve_days_of_christmas.kernel.features import describe_unseen, unseen_by
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
 
 TURNS = 8  # that are recalled
@@ -56,9 +56,7 @@ def _describe_standing(seen: Observation, place: int, unseen: int, context: Arra
     at = flag(context, at, place >= seats - seen.moved)
     at = steps(context, at, seen.hand_sizes[place] - 1, 7)
     at = put(context, at, min(seen.hand_sizes[place], 20))
-    for value in range(1, VALUES):
-        at = put(context, at, count(unseen, value) * 24 // (value + 2))
-    return at
+    return describe_unseen(unseen, context, at)
 
 
 @inner
