@@ -16,7 +16,7 @@ from schemas.feed import FeedPage, FeedQuery
 from schemas.problems import report_of
 from service.api.call import Call
 from service.api.callers import require_operator_key
-from service.api.records import record_of
+from service.api.records import record_to_encode
 from service.api.routing import Route, reply
 from service.store import Store
 from service.store.cursor import Cursor
@@ -105,7 +105,7 @@ def _show(store: Store, entry: Entry, log: list[bytes] | Problem, with_events: b
 def _contents(game_id: str, log: Sequence[bytes], with_events: bool) -> Json:
     with suppress(*MISSHAPEN):
         game = game_of(log[0])
-        contents: Json = {"record": record_of(game, log)}
+        contents: Json = {"record": record_to_encode(game, log)}
         if with_events:
             events = enumerate(map(game.decode_event, log), 1)
             contents["events"] = [show_event(seq, event, OPEN_CARDS) for seq, event in events]

@@ -18,10 +18,11 @@ from cardfold.engine.views import moves_in, show_record
 MOST_KNOWN = 20_000  # of each game's moves, in each process
 LONGEST_KNOWN = 200  # bytes
 TIME = len(b"1700000000000}")  # with which an event mostly ends
+_OF_THE_TABLE = (*SEATING_EVENTS, GameFinished)
 
 
-def record_of(game: Game, log: Sequence[bytes]) -> Json:
-    """Only to be encoded. Raises one of MISSHAPEN for a log that is no finished game's."""
+def record_to_encode(game: Game, log: Sequence[bytes]) -> Json:
+    """Its moves are JSON already. Raises one of MISSHAPEN for a log that is no finished game's."""
     known, needless = _known_moves(game), _starts_of_needless_events(game)
     moves: list[bytes] = []
     of_the_table: list[Event] = []
@@ -32,7 +33,7 @@ def record_of(game: Game, log: Sequence[bytes]) -> Json:
             continue
         elif isinstance(event := game.decode_event(stored), MoveEvent):
             moves.append(_learn(known, stored, event))
-        elif isinstance(event, (*SEATING_EVENTS, GameFinished)):
+        elif isinstance(event, _OF_THE_TABLE):
             of_the_table.append(event)
     table = fold_log(game, of_the_table)
     if not table.finished:
@@ -47,7 +48,7 @@ def _starts_of_needless_events(game: Game) -> tuple[bytes, ...]:
     return tuple(
         b'{"type":%b,' % encode(tag)
         for tag, kind in game.event_types.items()
-        if not (game.choices and issubclass(kind, MoveEvent))
+        if kind not in _OF_THE_TABLE and not (game.choices and issubclass(kind, MoveEvent))
     )
 
 

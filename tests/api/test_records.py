@@ -5,11 +5,12 @@ from itertools import count
 
 import pytest
 
+from cardfold import own_games
 from cardfold.games import GAMES
 from service.api import records
 from service.clock import now
 from service.store import keys
-from tests.helpers import cardfold, run_bots
+from tests.helpers import ROOT, cardfold, run_bots
 from tests.store.finished import KEY, pack_all, page
 from tests.store.helpers import ENTRIES, SOUND, rewrite
 from workers.turns import play_turns
@@ -37,6 +38,16 @@ def test_every_game(api, store, examples):
         games.append(api.create(game.id, ["random"] * game.seats[0], seed=1, options=options))
         run_bots(store, games[-1])
     assert_fed_as_shown(api, store, games)
+
+
+def test_a_game_that_lists_its_end_among_its_own_events(api, store, tmp_path):
+    source = (ROOT / "examples/goofspiel.py").read_text()
+    listing = source.replace("Bid, AnyEvent]", "Bid, AnyEvent | GameFinished]")
+    (tmp_path / "listing.py").write_text(listing)
+    assert "game_finished" in own_games.load(str(tmp_path / "listing.py")).event_types
+    game = api.create("goofspiel", ["random"] * 2, seed=1)
+    run_bots(store, game)
+    assert_fed_as_shown(api, store, [game])
 
 
 def test_seats_that_change_hands_and_moves_made_by_the_clock(api, store, monkeypatch):
