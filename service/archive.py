@@ -128,6 +128,8 @@ def _append(store: Store, archived: Archived, log: Log, table: Table | None, app
         events, encoded = log.events[batch], list(map(encode, archived.events[batch]))
         table = fold(table, events) if table else fold_log(log.game, events)
         is_last = table.seq == len(log.events)  # no bot may play on from the middle
+        if is_last and not table.finished:
+            store.uptime.await_service(archived.id)
         append = store.log.append(archived.id, append, events, table, wake=is_last, encoded=encoded)
 
 

@@ -50,6 +50,11 @@ class Uptime:
         silence, resumed_at = self.scripts.run("silence", _keys(self._home(game_id[0])), [])
         return None if silence > DOUBT_MS else int(resumed_at)
 
+    def await_service(self, game_id: str) -> None:
+        """For a game that comes from another store: here, a role that never beat is down."""
+        home = self._home(game_id[0])
+        self.scripts.shards.gather(("HSETNX", _keys(home)[0], role, 0) for role in ("web", "bots"))
+
     def _beat(self, role: str, *homes: str) -> None:
         calls: list[Call] = [(_keys(home), [role, OUTAGE_MS, now()]) for home in homes]
         for home, reply in zip(homes, self.scripts.attempt_all("heartbeat", calls), strict=True):

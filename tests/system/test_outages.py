@@ -5,10 +5,13 @@ from contextlib import ExitStack
 from datetime import datetime
 
 import pytest
+from redis import Redis
 
 from service.clock import now
+from service.store import keys
 from service.store.uptime import OUTAGE_MS
-from tests.client import Api
+from tests.client import Api, Game
+from tests.helpers import cardfold
 from tests.servers import RedisServer, Web, until, worker
 
 pytestmark = pytest.mark.slow
@@ -47,3 +50,18 @@ def test_players_get_their_time_again(tmp_path, down):
         first = until(lambda: [event for event in quick.events() if "timed_out" in event])[0]
         assert moment(first["at"]) >= moment(shown["deadline"])
         assert without.post("/autoplay", {"seat": 0, "bot": "random"}, "owner").ok
+
+
+def test_a_move_to_a_new_store_is_an_outage_too(tmp_path, api, redis_url, monkeypatch):
+    monkeypatch.setattr("service.commands.now", lambda: now() - 3_600_000)
+    old = api.create("war", 2, move_seconds=61)
+    export = cardfold("export", env={"REDIS_URL": redis_url}).stdout
+    with RedisServer(tmp_path / "redis") as new, worker(tmp_path, new.url, "bots"):
+        assert cardfold("import", input=export, env={"REDIS_URL": new.url}).exit_code == 0
+        redis, imported_at = Redis(port=new.port), now()
+        until(lambda: redis.zscore(keys.key(old.id[0], "due_since"), old.id) > imported_at)
+        back_at = now()  # the worker has looked at the clock, and no web process is there
+        with Web(tmp_path, new.url) as web:
+            game = Game(Api(web.url), old.created)
+            until(lambda: moment(game.view()["deadline"]) >= back_at + 60_000)
+            assert game.view()["turn"] == 1
