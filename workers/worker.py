@@ -31,6 +31,7 @@ from workers.runs import call_a_worker
 SWEEP_SECONDS = 0.25
 COMPLAINT_SECONDS = 5
 WORKER_TTL = 20  # RQ waits for a job 15 s less than this, then checks in
+WARM_UP_SECONDS = 25  # if the kernels take longer, their cache is spoilt, and they are compiling
 log = logging.getLogger(__name__)
 stopping = threading.Event()
 
@@ -97,7 +98,7 @@ def _warm_up(queue: str) -> None:
     turns.warming_up.update(kernels)
     loader.start()
     if all(map(compiled.is_compiled, kernels)):
-        loader.join()
+        loader.join(WARM_UP_SECONDS)
 
 
 def _load_kernels(kernels: list[str]) -> None:

@@ -68,8 +68,8 @@ def web(host: str, port: int, workers: int, fd: int | None) -> None:
     from service.store import Store
 
     settings = from_environment()
-    Store(settings).require_fit()
     logs.configure(settings.log_level)
+    Store(settings).require_fit()
     listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
     if fd is None:
         click.echo(f"cardfold is listening at {address(listener)}")

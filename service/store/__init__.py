@@ -110,9 +110,7 @@ class Store:
                 primary.connection_pool.disconnect()  # the asker may never need it again
         if self.jobs.is_apart:
             with _checking("CARDFOLD_QUEUE_URL", self.queue_url):
-                preflight.require_answer(queue, preflight.THEIRS, "RQ needs a plain Redis.")
-                preflight.require_permissions(queue, preflight.OF_THE_QUEUE, preflight.THEIRS)
-                queue.connection_pool.disconnect()
+                preflight.require_fit_queue(queue)
 
     def _primaries(self) -> list[Redis]:
         if isinstance(self.shards, Cluster):

@@ -1,8 +1,9 @@
 """Finding out at start-up whether a Redis will do, and saying what it lacks."""
 
+import logging
 from collections.abc import Mapping
 
-from redis import ConnectionError, Redis, RedisError
+from redis import AuthenticationError, ConnectionError, Redis, RedisError, TimeoutError
 from redis.backoff import ConstantBackoff
 from redis.exceptions import (
     ClusterCrossSlotError,
@@ -35,10 +36,15 @@ COMMANDS = """
 ON_A_CLUSTER = "SPUBLISH @ a, SSUBSCRIBE @, SUNSUBSCRIBE"
 STARTING = Retry(ConstantBackoff(0.25), 8, (ConnectionError,))
 IS_ALLOWED = "return (not redis.acl_check_cmd or redis.acl_check_cmd(unpack(ARGV))) and 1 or 0"
+log = logging.getLogger(__name__)
 
 
 class Unfit(Exception):
     pass
+
+
+class Silent(Unfit):
+    """It may be down only for now."""
 
 
 def require_answer(redis: Redis, key: str, if_a_cluster: str) -> None:
@@ -49,8 +55,23 @@ def require_answer(redis: Redis, key: str, if_a_cluster: str) -> None:
         raise Unfit(f"it is a Redis Cluster. {if_a_cluster}") from None
     except NoPermissionError as error:
         raise Unfit(f"its user may not read the keys `~{key.split(':')[0]}:*`: {error}") from None
+    except AuthenticationError as error:
+        raise Unfit(error) from None
+    except (ConnectionError, TimeoutError) as error:
+        raise Silent(error) from None
     except (RedisError, TypeError, ValueError) as error:  # the last two: a URL's bad option
         raise Unfit(error) from None
+
+
+def require_fit_queue(redis: Redis) -> None:
+    """The queues' own Redis. The service goes on without it, so it must start without it too."""
+    try:
+        require_answer(redis, THEIRS, "RQ needs a plain Redis.")
+    except Silent as reason:
+        log.warning("The Redis of CARDFOLD_QUEUE_URL does not answer, so bots are slow: %s", reason)
+    else:
+        require_permissions(redis, OF_THE_QUEUE, THEIRS)
+        redis.connection_pool.disconnect()
 
 
 def primaries_of(cluster: Cluster) -> list[Redis]:

@@ -14,7 +14,7 @@ from service.store import Store, preflight
 from service.store.connection import ClusterUrl, connect
 from tests.client import Api
 from tests.cluster import cluster_node
-from tests.servers import CARDFOLD, RedisServer, Web, environment, worker
+from tests.servers import CARDFOLD, RedisServer, Web, environment, until, worker
 from tests.store import finished
 from tests.system.helpers import ACL
 
@@ -118,6 +118,25 @@ def test_a_slip_about_a_cluster_gets_one_line(tmp_path, monkeypatch, store, queu
         with pytest.raises(Unusable, match=reason) as refusal:
             Store(settings).require_fit()
     assert not re.search("\n|secret", str(refusal.value))
+
+
+@pytest.mark.slow
+def test_processes_start_while_the_queues_redis_is_down(tmp_path):
+    with RedisServer(tmp_path / "store") as store, RedisServer(tmp_path / "queue") as queue:
+        queue.kill()
+        apart = {"CARDFOLD_QUEUE_URL": queue.url}
+        with worker(tmp_path, store.url, "bots", **apart), Web(tmp_path, store.url, **apart) as web:
+            game = Api(web.url).create("war", ["random"] * 2, options={"max_rounds": 1})
+            assert game.get("?wait=30").ok["status"] == "finished"
+            assert "CARDFOLD_QUEUE_URL does not answer" in web.log.read_text()
+            queue.start()
+            until(lambda: Redis(port=queue.port).exists("rq:workers"))
+
+
+def test_a_wrong_password_for_the_queues_is_no_outage(url_with, redis_url, monkeypatch):
+    monkeypatch.setattr(preflight, "STARTING", Retry(NoBackoff(), 0))
+    with pytest.raises(Unusable, match=r"CARDFOLD_QUEUE_URL .*password"):
+        Store(Settings(redis_url, url_with(ACL).replace(":pw@", ":wrong@"))).require_fit()
 
 
 def test_a_cluster_url_gives_each_node_its_login_and_options():
