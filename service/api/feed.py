@@ -105,11 +105,13 @@ def _show(store: Store, entry: Entry, log: list[bytes] | Problem, with_events: b
 def _contents(game_id: str, log: Sequence[bytes], with_events: bool) -> Json:
     with suppress(*MISSHAPEN):
         game = game_of(log[0])
-        contents: Json = {"record": record_to_encode(game, log)}
+        events = decoded(game, game_id, log)  # lazily, as a sound record needs none of them
+        try:
+            contents: Json = {"record": record_to_encode(game, log)}
+        except MISSHAPEN:
+            list(events)  # which names an event that cannot be read
+            raise
         if with_events:
-            events = enumerate(map(game.decode_event, log), 1)
-            contents["events"] = [show_event(seq, event, OPEN_CARDS) for seq, event in events]
+            contents["events"] = [show_event(*pair, OPEN_CARDS) for pair in enumerate(events, 1)]
         return contents
-    with suppress(*MISSHAPEN):
-        list(decoded(game_of(log[0]), game_id, log))  # which names an event that cannot be read
     raise damaged("Game", game_id, "its events do not fit together")
