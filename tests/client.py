@@ -17,7 +17,10 @@ GAMES = [("war", 2), ("twelve_days", 3), ("twelve_days_of_christmas", 3)]
 
 @cache
 def validator(method, template, status, media_type, *loaded_games):
-    """Stricter than the document: a field that it does not name is a fault too."""
+    """Stricter than the document: a field that it does not name is a fault too.
+
+    It is cached by the games themselves, since tests load different games under one id.
+    """
     spec = json.loads(json.dumps(document()))
     for schema in spec["components"]["schemas"].values():
         if "properties" in schema:
@@ -76,9 +79,8 @@ class Api:
                 re.sub("{.*}", "[^/]+", template), path
             )
             if documented and media_type.endswith(("/json", "+json")):
-                validator(method, template, reply.status, media_type, *games.GAMES).validate(
-                    reply.json
-                )
+                loaded = games.GAMES.values()
+                validator(method, template, reply.status, media_type, *loaded).validate(reply.json)
 
     def get(self, path, **more):
         return self.call("GET", path, **more)

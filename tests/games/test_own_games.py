@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from cardfold import compiled
+from cardfold import compiled, own_games
 from cardfold.simulation import chunks
 from service.settings import Settings
 from service.store import Store
@@ -187,3 +187,19 @@ GAME = Timid()
         assert (
             api.create("goofspiel", 2, options={"mode": typed}).created["options"]["mode"] == read
         )
+
+
+def test_a_game_that_takes_anothers_id_inherits_nothing_of_it(api_with, tmp_path):
+    for option in ("stake", "ante"):
+        (file := tmp_path / f"{option}.py").write_text(
+            (ROOT / GOOFSPIEL).read_text()
+            + f"class Options(engine.Value):\n    {option}: int = 1\n"
+            + "Goofspiel.options = Options\n"
+        )
+        unload_games()
+        own_games.load(str(file))
+        api = api_with()
+        assert api.create("goofspiel", 2).created["options"] == {option: 1}
+        assert list(api.get("/v1/rules/goofspiel").ok["options"]) == [option]
+        schemas = api.get("/openapi.json").ok["components"]["schemas"]
+        assert list(schemas["GoofspielOptions"]["properties"]) == [option]
