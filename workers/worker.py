@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from queue import PriorityQueue
 from typing import Any
 
 from redis import Redis, RedisError
@@ -23,8 +22,8 @@ from cardfold import compiled
 from cardfold.engine.errors import Problem
 from cardfold.games import GAMES
 from service.settings import Settings
+from service.store.backlog import Backlog
 from service.store.connection import connect
-from service.store.jobs import OwnJob
 from workers import jobs, sweeps, turns
 from workers.runs import call_a_worker
 
@@ -67,8 +66,8 @@ def work(queue: str, settings: Settings) -> None:
         threading.Thread(target=beat, daemon=True).start()
     else:
         os.nice(10)  # live games come first, yet a busy machine does not stop the work altogether
-    store.jobs.unqueued = PriorityQueue()
-    threading.Thread(target=_do_unqueued, args=(store.jobs.unqueued,), daemon=True).start()
+    store.jobs.backlog = Backlog()
+    threading.Thread(target=_work_off, args=(store.jobs.backlog,), daemon=True).start()
     redis = connect(store.queue_url, 2, patience=WORKER_TTL)  # RQ blocks on a client of its own
     with suppress(StopRequested):  # RQ's signal handler raises it, also between its runs
         _repeat("take jobs", partial(_take_jobs, queue, redis), 0.5)
@@ -82,10 +81,9 @@ def _take_jobs(queue: str, redis: Redis) -> None:
     worker.work(logging_level="WARNING")
 
 
-def _do_unqueued(unqueued: PriorityQueue[OwnJob]) -> None:
-    """The jobs that this worker's sweeps make while the queue's Redis is lost."""
+def _work_off(backlog: Backlog) -> None:
     while not stopping.is_set():
-        job = unqueued.get()
+        job = backlog.take()
         with suppress(jobs.JobFailed):
             import_attribute(job.function)(*job.args)
 

@@ -4,12 +4,13 @@ import logging
 import secrets
 import time
 from collections.abc import Callable
-from queue import PriorityQueue
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from redis import Redis, RedisError
 from rq import Queue
 from rq.serializers import JSONSerializer
+
+from service.store.backlog import Backlog, OwnJob
 
 T = TypeVar("T")
 
@@ -18,22 +19,13 @@ LOST_SECONDS = 3  # for which a queue's own Redis is left alone, once it has fai
 log = logging.getLogger(__name__)
 
 
-class OwnJob(NamedTuple):
-    """One that a worker keeps for itself. They sort in the order in which to do them."""
-
-    can_wait: bool
-    made_at: float
-    function: str
-    args: tuple[str, ...]
-
-
 class Jobs:
     """If the queues have a Redis apart from the store's, the service goes on without it."""
 
     def __init__(self, redis: Redis, is_apart: bool) -> None:
         self.redis, self.is_apart = redis, is_apart
         self.queues = {name: Queue(name, redis, serializer=JSONSerializer) for name in QUEUES}
-        self.unqueued: PriorityQueue[OwnJob] | None = None  # a worker then does its own jobs itself
+        self.backlog: Backlog | None = None  # a worker has one
         self._lost_until = 0.0
         self._by_age: list[str] = []  # the bots' jobs at the last look, the oldest first
 
@@ -47,7 +39,7 @@ class Jobs:
     def games_queued(self) -> set[str]:
         job_ids = self._ask(self.queues["bots"].get_job_ids) or ()
         queued = {game_id for job_id in job_ids for game_id in job_id.split("-")[1:]}
-        return queued.union(*(job.args for job in list(getattr(self.unqueued, "queue", ()))))
+        return queued.union(*(job.args for job in self._own_jobs()))
 
     def hasten_the_oldest(self) -> None:
         """If it has been so since the last call. Urgent jobs could overtake it for ever."""
@@ -68,7 +60,10 @@ class Jobs:
 
     def is_empty(self, queue: str) -> bool:
         depth = self._ask(lambda: self.queues[queue].count)
-        return not (depth or (self.unqueued and self.unqueued.qsize()))
+        return not (depth or self._own_jobs())
+
+    def _own_jobs(self) -> list[OwnJob]:
+        return self.backlog.jobs() if self.backlog else []
 
     def _hint(self, queue: str, job: str, args: tuple[str, ...], job_id: str, urgent: bool) -> None:
         def enqueue() -> object:
@@ -77,8 +72,8 @@ class Jobs:
             )
 
         try:
-            if self._ask(enqueue) is None and self.unqueued:
-                self.unqueued.put(OwnJob(not urgent, time.monotonic(), job, args))
+            if self._ask(enqueue) is None and self.backlog:
+                self.backlog.put(OwnJob(job, args), urgent)
         except RedisError as error:
             log.warning("A job was not queued, and is left to the sweep: %s", error)
 

@@ -6,7 +6,9 @@ import pytest
 from redis import Redis
 
 from service.clock import now
-from service.store import keys
+from service.settings import Settings
+from service.store import Store, keys
+from service.store.backlog import Backlog
 from service.store.jobs import Jobs
 from tests.client import Api, Game
 from tests.helpers import contents
@@ -83,6 +85,23 @@ def test_jobs_that_keep_being_overtaken_go_first_one_at_a_time(store):
     taken = queue.pop_job_id()
     jobs._move_to_front(taken)
     assert [after_a_sweep(), after_a_sweep()] == ["YX", "XY"]
+
+
+def test_so_they_do_while_the_queues_redis_is_lost(redis_url, tmp_path, monkeypatch):
+    monkeypatch.setattr("service.store.backlog.monotonic", lambda: seconds)
+    with RedisServer(tmp_path) as lost:
+        jobs, seconds = Store(Settings(redis_url, lost.url)).jobs, 0
+    jobs.backlog, done = Backlog(), ""
+    for game_id in "abc":
+        jobs.play_turns(game_id, urgent=False)
+    for game_id in "STUVWXYZ":  # humans' jobs come as fast as they are done
+        jobs.play_turns(game_id, urgent=True)
+        done += jobs.backlog.take().args[0]
+        seconds += 0.125
+    assert done == "STUVaWXY"
+    assert jobs.games_queued() == set("Zbc") and not jobs.is_empty("bots")
+    assert [jobs.backlog.take().args[0] for _ in range(3)] == ["b", "Z", "c"]
+    assert jobs.is_empty("bots")
 
 
 @pytest.mark.slow
