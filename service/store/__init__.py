@@ -107,6 +107,7 @@ class Store:
         with _checking("REDIS_URL", self.url):
             for primary in self._primaries():
                 preflight.require_permissions(primary, patterns, preflight.OURS, *commands)
+                preflight.warn_of_eviction(primary)
                 primary.connection_pool.disconnect()  # the asker may never need it again
         if self.jobs.is_apart:
             with _checking("CARDFOLD_QUEUE_URL", self.queue_url):

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
 
 from redis import AuthenticationError, ConnectionError, Redis, RedisError, TimeoutError
 from redis.backoff import ConstantBackoff
@@ -107,6 +109,18 @@ def require_permissions(
     )
     if lacking:
         raise Unfit(f"its user's ACL lacks {', '.join(lacking)}.")
+
+
+def warn_of_eviction(redis: Redis) -> None:
+    """No refusal, as such a Redis serves well until it is full."""
+    with suppress(RedisError):  # hosted services may forbid INFO, and fakeredis lacks it
+        memory: Any = redis.info("memory")
+        if (policy := memory.get("maxmemory_policy", "noeviction")) != "noeviction":
+            log.warning(
+                "The Redis of REDIS_URL has `maxmemory-policy %s`, so it loses data when it is "
+                "full. Set that to `noeviction`.",
+                policy,
+            )
 
 
 def _forbidden(redis: Redis, calls: Mapping[str, tuple[str, ...]]) -> list[str]:

@@ -14,7 +14,7 @@ from service.store import Store, preflight
 from service.store.connection import ClusterUrl, connect
 from tests.client import Api
 from tests.cluster import cluster_node
-from tests.servers import CARDFOLD, RedisServer, Web, environment, until, worker
+from tests.servers import CARDFOLD, RedisServer, Web, environment, serving, until, worker
 from tests.store import finished
 from tests.system.helpers import ACL
 
@@ -86,6 +86,27 @@ def test_every_process_checks(url_with, tmp_path, command):
     ended = subprocess.run(words, env=settings, cwd=tmp_path, capture_output=True, timeout=60)
     assert ended.returncode != 0
     assert b"`~rq:*`" in ended.stderr and b"Traceback" not in ended.stderr
+
+
+@pytest.mark.parametrize("policy", ["noeviction", "allkeys-lru", "volatile-lru"])
+def test_a_redis_that_would_evict_is_used_with_a_warning(tmp_path, caplog, policy):
+    no_config = ("--rename-command", "CONFIG", "")  # as on many hosted services
+    with RedisServer(tmp_path, "--maxmemory-policy", policy, *no_config) as server:
+        Store(Settings(server.url)).require_fit()
+    assert (f"`maxmemory-policy {policy}`" in caplog.text) == (policy != "noeviction")
+
+
+def test_a_redis_that_keeps_its_policy_to_itself_is_used(url_with, caplog):
+    Store(Settings(url_with(ACL.replace("+info", "")))).require_fit()
+    assert not caplog.messages
+
+
+@pytest.mark.slow
+def test_each_process_logs_that_warning(tmp_path, compiled):
+    with RedisServer(tmp_path / "redis", "--maxmemory-policy", "allkeys-lru") as server:
+        flags = ("--web-workers", 1, "--simulation-workers", 0)
+        with serving(tmp_path, *flags, REDIS_URL=server.url) as served:
+            until(lambda: served.log.read_text().count("`maxmemory-policy allkeys-lru`") == 3)
 
 
 @pytest.mark.parametrize("has_slots", [False, True])
