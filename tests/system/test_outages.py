@@ -65,3 +65,12 @@ def test_a_move_to_a_new_store_is_an_outage_too(tmp_path, api, redis_url, monkey
             game = Game(Api(web.url), old.created)
             until(lambda: moment(game.view()["deadline"]) >= back_at + 60_000)
             assert game.view()["turn"] == 1
+
+
+def test_an_import_into_a_running_service_is_none(api, redis_url, live, service, monkeypatch):
+    monkeypatch.setattr("service.commands.now", lambda: now() - 3_600_000)
+    old = api.create("war", 2, move_seconds=3_000)
+    export = cardfold("export", env={"REDIS_URL": redis_url}).stdout
+    where = ("--data-dir", service.log.with_name("data"))
+    assert cardfold("import", *where, input=export, env={"REDIS_URL": None}).exit_code == 0
+    until(lambda: any("timed_out" in event for event in Game(live, old.created).events()))
