@@ -2,6 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --no-cache-dir --disable-pip-version-check
+INSTALL := $(PIP) install --no-compile
+# pip would do this on one core, and to the packages' own tests too. Files for other Pythons may fail.
+BYTECODE := $(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true
 LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -56,11 +59,13 @@ setup: .venv/installed
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cardfold needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(PIP) install --requirement requirements.txt --editable .
+	$(INSTALL) --requirement requirements.txt --editable .
+	@$(BYTECODE)
 	@touch $@
 
 .venv/test-tools: .venv/installed requirements-test.txt
-	$(PIP) install --requirement requirements-test.txt
+	$(INSTALL) --requirement requirements-test.txt
+	@$(BYTECODE)
 	@touch $@
 
 .venv/client-tools: .venv/test-tools examples/typescript/package.json

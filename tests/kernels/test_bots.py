@@ -27,7 +27,9 @@ each_bot = pytest.mark.parametrize("bot", ["greedy", "search", "expert"])
 
 
 @each_game
-@pytest.mark.parametrize("seats", [3, 4, 5, 6])
+@pytest.mark.parametrize(
+    "seats", [3, *(pytest.param(n, marks=pytest.mark.slow) for n in (4, 5)), 6]
+)
 @pytest.mark.parametrize("laid_out", [False, True])
 def test_a_simulated_game_is_the_live_game(game, seats, laid_out):
     chance = random.Random(f"{game} {seats} {laid_out}")
