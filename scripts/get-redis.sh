@@ -14,4 +14,4 @@ if [ ! -x .redis/bin/redis-server ]; then
     "$conda" create --quiet --yes --prefix "$PWD/.redis" --override-channels --channel conda-forge \
         redis-server >&2 || { echo "That failed, so we go on without it." >&2; exit 0; }
 fi
-ln -sf "$PWD/.redis/bin/redis-server" "$PWD/.redis/bin/redis-check-aof" .venv/bin/
+ln -sf "$PWD/.redis/bin/redis-server" .venv/bin/

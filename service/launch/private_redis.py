@@ -144,12 +144,14 @@ class PrivateRedis:
 
 
 def _how_to_repair(program: str, folder: Path) -> str:
-    checker = Path(program).name.replace("server", "check-aof")
+    # The server's own: one on the PATH may be missing, or too old for these files.
+    name = Path(program).name.replace("server", "check-aof")
+    checker = shutil.which(name, path=Path(program).resolve().parent) or name
     file = next(folder.glob("appendonlydir/*.manifest"), folder / "appendonly.aof")
     return (
         f"Its append-only file is damaged, as a power cut can leave it. Copy {folder} somewhere "
-        f"safe, and then run `{checker} --fix {shlex.quote(str(file))}`, which cuts off the damage "
-        "and all that follows it. Check the games with `cardfold verify` afterwards."
+        f"safe, and then run `{shlex.join([checker, '--fix', str(file)])}`, which cuts off the "
+        "damage and all that follows it. Check the games with `cardfold verify` afterwards."
     )
 
 

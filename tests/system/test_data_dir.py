@@ -143,9 +143,13 @@ def test_the_repair_that_it_prints_mends_a_zero_filled_end(tmp_path):
     with next(data.glob("appendonlydir/*.incr.aof")).open("ab") as file:
         file.write(bytes(4096))
     command = [CARDFOLD, "serve", "--port", "0", "--data-dir", data]
-    ran = subprocess.run(command, env=environment(), capture_output=True, text=True, timeout=30)
+    # As `make run` has it: a link to the server on its PATH, and no Redis on the user's.
+    (tmp_path / "redis-server").symlink_to(program("redis-server"))
+    env = environment() | {"PATH": str(tmp_path)}
+    ran = subprocess.run(command, env=env, capture_output=True, text=True, timeout=30)
     assert ran.returncode == 1
-    subprocess.run(re.search("`(.*?)`", ran.stderr)[1], shell=True, input=b"y\n", check=True)
+    repair = re.search("`(.*?)`", ran.stderr)[1]
+    subprocess.run(repair, shell=True, env=env, input=b"y\n", check=True)
     assert on(data, "export").stdout == EXPORT.read_text()
 
 
