@@ -6,6 +6,7 @@ import sys
 import msgspec
 
 from cardfold.engine.views import timestamp
+from service.settings import Settings, from_environment
 
 
 class JsonLines(logging.Formatter):
@@ -23,11 +24,15 @@ class JsonLines(logging.Formatter):
         return msgspec.json.encode(line).decode()
 
 
-def configure(level: str) -> None:
+def start() -> Settings:
+    """Reads the settings too, so that a warning about one is a line of JSON as well."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(JsonLines())
-    logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
+    logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
     # No line shows these, and each request would pay for finding them.
     logging.logThreads = logging.logMultiprocessing = False
     logging._srcfile = None
+    settings = from_environment()
+    logging.getLogger().setLevel(settings.log_level.upper())
+    return settings

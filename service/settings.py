@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,12 @@ from marshmallow import Schema, ValidationError, fields, validate
 
 from cardfold.engine import limits
 from cardfold.engine.errors import Unusable
-from cardfold.engine.words import suggest
 from cardfold.input.fields import Choice, Integer
 from schemas.limits import MOVE_SECONDS
 
 PREFIX = "CARDFOLD_"
+OF_THE_LIBRARY = ("cache_dir", "games")  # which reads them itself, also without the service
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,17 @@ class Size(fields.Field[int]):
         raise ValidationError("Must be a size like 512mb or 2gb, at least 4mb, or 0 for no limit.")
 
 
-class SecondsOrNever(fields.Field[float | None]):
+class OrNever(fields.Field[float | None]):
+    def __init__(self, number: fields.Float, wanted: str) -> None:
+        super().__init__()
+        self.number, self.wanted = number, wanted
+
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> float | None:
         if value.lower() == "never":
             return None
-        with suppress(ValueError):
-            if 0 <= (seconds := float(value)) <= 10**10:
-                return seconds
-        raise ValidationError("Must be a number of seconds, from 0 up, or `never`.")
+        with suppress(ValidationError):
+            return float(self.number.deserialize(value))
+        raise ValidationError(f"Must be {self.wanted}, or `never`.")
 
 
 def _is_directory(path: str) -> None:
@@ -82,6 +87,15 @@ def _is_directory(path: str) -> None:
 
 def _positive() -> fields.Float:
     return fields.Float(validate=validate.Range(0, 100_000, min_inclusive=False))
+
+
+def _seconds_or_never() -> OrNever:
+    seconds = fields.Float(validate=validate.Range(0, 10**10))
+    return OrNever(seconds, "a number of seconds, from 0 up")
+
+
+def _days_or_never() -> OrNever:
+    return OrNever(_positive(), "a number of days above 0, up to 100000")
 
 
 class Environment(Schema):
@@ -102,9 +116,9 @@ class Environment(Schema):
     max_games = Integer(1, limits.GAMES)
     max_rounds = Integer(limits.ROUNDS_OVER_HTTP, limits.ROUNDS)
     max_long_replays = Integer(1, 1_000)
-    keep_finished_days = _positive()
-    keep_abandoned_days = _positive()
-    pack_after_seconds = SecondsOrNever()
+    keep_finished_days = _days_or_never()
+    keep_abandoned_days = _days_or_never()
+    pack_after_seconds = _seconds_or_never()
     absent_seconds = fields.Float(validate=validate.Range(0, MOVE_SECONDS))
     heartbeat_seconds = _positive()
     log_level = Choice(("debug", "info", "warning", "error"))
@@ -117,14 +131,22 @@ def from_environment(environment: Mapping[str, str] = os.environ) -> Settings:
         for name, value in environment.items()
         if name.startswith(PREFIX) and value.strip()
     }
-    for name in ("cache_dir", "games"):  # the library reads these, also without the service
-        given.pop(name, None)
     for name in sorted(given.keys() - schema.fields.keys()):
         del given[name]
-        logging.warning("%s is no setting. %s", PREFIX + name.upper(), suggest(name, schema.fields))
+        if name not in OF_THE_LIBRARY:
+            log.warning("%s is no setting. %s", PREFIX + name.upper(), _suggest(name))
     try:
         values = schema.load(given)
     except ValidationError as error:
         name, messages = next(iter(error.normalized_messages().items()))
         raise Unusable(f"{PREFIX}{name.upper()}: {messages[0]}") from None
     return Settings(redis_url=environment.get("REDIS_URL", "").strip() or None, **values)
+
+
+def _suggest(typed: str) -> str:
+    """The prefix is left out of the comparison, or every setting would be near."""
+    known = {name: PREFIX + name.upper() for name in (*Environment().fields, *OF_THE_LIBRARY)}
+    known |= {"redis_url": "REDIS_URL", "port": "PORT"}
+    if nearest := get_close_matches(typed, known, n=1):
+        return f"Did you mean {known[nearest[0]]}?"
+    return f"Known: {', '.join(sorted(known.values()))}."

@@ -13,9 +13,6 @@ def worker(queue: str) -> None:
       REDIS_URL=redis://localhost:6379 cardfold worker bots
     """
     from service import logs
-    from service.settings import from_environment
     from workers.worker import work
 
-    settings = from_environment()
-    logs.configure(settings.log_level)
-    work(queue, settings)
+    work(queue, logs.start())

@@ -64,11 +64,9 @@ def web(host: str, port: int, workers: int, fd: int | None) -> None:
     from service.api import create_app
     from service.launch.listener import address, listen
     from service.server import Server
-    from service.settings import from_environment
     from service.store import Store
 
-    settings = from_environment()
-    logs.configure(settings.log_level)
+    settings = logs.start()
     Store(settings).require_fit()
     listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
     if fd is None:

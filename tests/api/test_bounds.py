@@ -142,16 +142,45 @@ def test_metrics_add_up_across_processes(api_with):
     assert seen["cardfold_oldest_due_turn_seconds",] > 0
 
 
-def test_settings_are_read_or_refused_by_name(caplog):
+def test_settings_are_read_or_refused_by_name():
     given = {
         "CARDFOLD_CORS_ORIGINS": "https://A.test/, http://b.test",
         "CARDFOLD_RATE_LIMIT": " 5 ",
     }
-    settings = from_environment(given | {"CARDFOLD_APIKEY": "x"})
+    settings = from_environment(given)
     assert (settings.cors_origins, settings.rate_limit) == (("https://a.test", "http://b.test"), 5)
-    assert "api_key" in caplog.text
     with pytest.raises(Unusable, match="CARDFOLD_RATE_LIMIT: Must be a whole number"):
         from_environment({"CARDFOLD_RATE_LIMIT": "lots"})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("APIKEY", "Did you mean CARDFOLD_API_KEY?"),
+        ("GAME", "Did you mean CARDFOLD_GAMES?"),
+        ("CACHEDIR", "Did you mean CARDFOLD_CACHE_DIR?"),
+        ("REDIS_URL", "Did you mean REDIS_URL?"),
+        ("PORT", "Did you mean PORT?"),
+        ("XYZ", "Known: CARDFOLD_ABSENT_SECONDS, "),
+    ],
+)
+def test_a_misspelt_setting_is_told_as_it_must_be_typed(caplog, typed, meant):
+    assert from_environment({f"CARDFOLD_{typed}": "1", "CARDFOLD_GAMES": "a.py"}) == Settings()
+    (warning,) = caplog.messages
+    assert warning.startswith(f"CARDFOLD_{typed} is no setting. {meant}")
+
+
+@pytest.mark.parametrize(
+    "name", ["keep_finished_days", "keep_abandoned_days", "pack_after_seconds"]
+)
+def test_each_time_until_a_sweep_may_be_never(name):
+    def read(value):
+        return getattr(from_environment({f"CARDFOLD_{name.upper()}": value}), name)
+
+    assert [read("Never"), read("0.5"), read("1e3")] == [None, 0.5, 1000]
+    for wrong in ("-1", "nan", "inf", "1 day", *["0"] * name.startswith("keep")):
+        with pytest.raises(Unusable, match="or `never`"):
+            read(wrong)
 
 
 @pytest.mark.parametrize("redis_url", ["real_redis"], indirect=True)
