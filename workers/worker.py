@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -52,6 +53,14 @@ class Worker(SimpleWorker):
         super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
 
 
+def _unless_redis_failed(record: logging.LogRecord) -> bool:
+    """RQ then says that it quits, with a traceback, though it is only started again."""
+    if "quitting" in str(record.msg) and isinstance(error := sys.exception(), RedisError):
+        log.warning("Cannot take jobs: %s", error)
+        return False
+    return True
+
+
 def work(queue: str, settings: Settings) -> None:
     store = jobs.store()
     store.require_fit()
@@ -68,6 +77,7 @@ def work(queue: str, settings: Settings) -> None:
         os.nice(10)  # live games come first, yet a busy machine does not stop the work altogether
     store.jobs.backlog = Backlog()
     threading.Thread(target=_work_off, args=(store.jobs.backlog,), daemon=True).start()
+    logging.getLogger("rq.worker").addFilter(_unless_redis_failed)
     redis = connect(store.queue_url, 2, patience=WORKER_TTL)  # RQ blocks on a client of its own
     with suppress(StopRequested):  # RQ's signal handler raises it, also between its runs
         _repeat("take jobs", partial(_take_jobs, queue, redis), 0.5)

@@ -1,5 +1,7 @@
 """A worker goes on with its sweeps, whatever one game or a full Redis does to them."""
 
+import json
+
 import pytest
 from redis import Redis
 
@@ -45,3 +47,16 @@ def test_a_full_redis_stops_neither_retention_nor_the_heartbeat(server, tmp_path
         until(lambda: api.get("/health").ok["workers"]["bots"])
         redis.config_set("maxmemory", 0)
         until(lambda: due.view()["to_move"] == [0])
+
+
+def test_a_worker_that_goes_on_does_not_say_that_it_quits(server, tmp_path, api_with):
+    api, redis = api_with(redis_url=server.url), Redis(port=server.port)
+    with worker(tmp_path, server.url, "bots", CARDFOLD_APIKEY="misspelt") as bots:
+        until(lambda: redis.exists("rq:workers"))
+        redis.config_set("maxmemory", 1)
+        until(lambda: "Cannot take jobs" in bots.log.read_text())
+        redis.config_set("maxmemory", 0)
+        assert api.create("war", ["random"] * 2, options={"max_rounds": 1}).play().view()["result"]
+    lines = list(map(json.loads, bots.log.read_text().splitlines()))
+    assert {line["level"] for line in lines} == {"warning"}, lines
+    assert "CARDFOLD_APIKEY is no setting" in lines[0]["message"]
