@@ -2,7 +2,7 @@
 
 import os
 
-from marshmallow import ValidationError
+from marshmallow import ValidationError, missing
 
 from cardfold import games, own_games
 from cardfold.engine import Game, Json, invalid
@@ -40,7 +40,8 @@ def game_named(name: object) -> Game:
         return game
     try:
         own_games.load_listed()
-        return games.GAMES[GameId(games.GAMES).deserialize(name)]
+        field = GameId(games.GAMES, required=True)
+        return games.GAMES[field.deserialize(missing if name is None else name)]
     except Unusable as why:
         raise InvalidInput(str(why)) from None
     except ValidationError as why:

@@ -16,10 +16,22 @@ def read_record(name: str, deal: str | None) -> JsonFile:
     first_two = list(islice(filter(str.strip, ahead), 2))
     del ahead  # or it would keep every line
     if len(first_two) < 2 or not _is_record(first_two[0]):
-        return parse_json(name, "".join(lines))
+        file = parse_json(name, "".join(lines))
+        _refuse_look_alike(name, file.value)
+        return file
+    _refuse_look_alike(name, json.loads(first_two[0]))
     if deal is None:
         raise Unusable(f"{name} has a record on each line. Pick one with --deal.")
     return _pick(name, lines, read(DealChoice().load, {"deal": deal})["deal"])
+
+
+def _refuse_look_alike(name: str, value: object) -> None:
+    """The other JSON in which the service gives out whole games."""
+    fields = set(value) if isinstance(value, dict) and "game" not in value else set()
+    if fields >= {"next_game", "events"}:
+        raise Unusable(f"{name} is an export, not a record. Import it, and get a game's /record.")
+    if fields >= {"finished_at", "record"} or fields >= {"games", "next"}:
+        raise Unusable(f"{name} is from the feed. Give only the `record` of one of its games.")
 
 
 def _is_record(line: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardfold.cli import main
-from tests.helpers import cardfold, vectors
+from tests.helpers import ROOT, cardfold, vectors
 
 TRANSCRIPTS = {
     "war": "--players 3 --option wars_to_win=2",
@@ -83,6 +83,20 @@ def test_a_deal_is_picked_from_a_file_of_records(tmp_path):
         "no deal 9. Its records are of deals 1 to 5" in cardfold("replay", file, "--deal", 9).stderr
     )
     assert "Pick one with --deal" in cardfold("replay", file).stderr
+
+
+@pytest.mark.parametrize("command", ["replay", "analyse"])
+def test_an_export_or_the_feed_is_not_taken_for_a_record(command):
+    export = (ROOT / "tests/release/da72aaa/export.ndjson").read_text()
+    fed = {"id": "0" * 32, "finished_at": "2026-01-01T00:00:00.000Z", "record": RECORD}
+    for text, told in {
+        export: "is an export",
+        export.splitlines()[0]: "is an export",
+        json.dumps(fed, indent=2): "is from the feed",
+        f"{json.dumps(fed)}\n" * 2: "is from the feed",
+        json.dumps({"games": [fed], "next": "", "more": False}): "is from the feed",
+    }.items():
+        assert told in cardfold(command, "-", input=text).stderr
 
 
 @pytest.mark.parametrize(

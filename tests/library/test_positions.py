@@ -135,6 +135,7 @@ def test_any_move_that_cannot_be_made_is_illegal(seat, move, code, cause):
         (lambda: cardfold.deal("nowhere.py"), "no file nowhere.py"),
         (lambda: cardfold.deal(type("Other", (TwelveDays,), {})()), "id twelve_days already"),
         (lambda: cardfold.replay([]), "Must be an object"),
+        (lambda: cardfold.replay({"players": 3}), "game: Missing"),
         (lambda: cardfold.replay({"game": DAYS, "players": 3}), "Needs a seed"),
         (lambda: dealt().view(4), "seat: Must be a whole number from 0 to 3"),
         (lambda: dealt().legal_moves(-1), "seat: "),
