@@ -74,3 +74,5 @@ if __name__ == "__main__":
         main(**vars(parser.parse_args()))
     except (cardfold.Problem, ConnectionError, sqlite3.Error) as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

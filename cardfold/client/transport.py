@@ -42,11 +42,15 @@ def root_of(typed: str) -> str:
 
 
 def path_of(collection: str, item_id: str) -> str:
-    return f"/{collection}/{quote(str(item_id).strip(), safe='')}"
+    text = str(item_id).strip()
+    if text in ("", ".", ".."):  # which would lead to another route
+        raise InvalidInput(f"{item_id!r} is the id of none of the {collection}.")
+    return f"/{collection}/{quote(text, safe='')}"
 
 
-def waits(seconds: float) -> Iterator[float]:
+def waits(seconds: float | None) -> Iterator[float]:
     """A wait of any length, as those that requests may ask for. There is at least one."""
+    seconds = seconds or 0
     deadline = time.monotonic() + seconds
     yield min(seconds, LONGEST_WAIT)
     while (left := round(deadline - time.monotonic(), 3)) > 0:

@@ -66,6 +66,18 @@ def test_a_game_from_its_creation_to_its_deletion(server):
     assert refusal(again.view).code == "not_found"
 
 
+def test_none_is_no_wait(server):
+    game = server.create("war", players=2)
+    assert game.view(wait=None) == game.view() == server.views([game], wait=None)[0]["view"]
+
+
+@pytest.mark.parametrize("typed", ["", " ", ".", ".."])
+def test_an_empty_id_leads_to_no_other_route(server, typed):
+    for find in (server.game, server.simulation, server.analysis):
+        with pytest.raises(InvalidInput, match="is the id of none"):
+            find(typed)
+
+
 def test_seats(server):
     game = server.create("twelve_days", players=["open"] * 3, listed=True)
     assert game.id in [view["id"] for view in server.lobby()]

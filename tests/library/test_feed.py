@@ -1,5 +1,6 @@
 """Following the feed from Python, and the example that keeps a table of it."""
 
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -36,7 +37,7 @@ def rows(file, query="SELECT id, problem FROM results"):
 
 def test_the_client_pages_resumes_and_waits(url, api, store):
     server = cardfold.Client(url, api_key="for other routes", operator_key=KEY)
-    (start,) = server.feed()
+    (start,) = server.feed(wait=None, limit=None)
     game = finish(api)
     ids = [game.id, *(copy(store, game) for _ in range(4))]
     pages = list(server.feed(start["next"], limit=2, events=True))
@@ -75,3 +76,13 @@ def test_the_projection_survives_kills_damage_and_lost_history(url, api, store, 
     store.redis.flushall()
     later = finish(api)
     assert catch_up() == dict.fromkeys(wanted, "stale_cursor") | {later.id: None}
+
+
+@pytest.mark.slow
+def test_the_projection_stops_quietly_at_ctrl_c(url, api, tmp_path):
+    file, game = tmp_path / "results.sqlite", finish(api)
+    command = ["env", "--default-signal=INT", *PROJECTION, url, file]  # a shell's & ignores it
+    with Process(command, tmp_path / "log", CARDFOLD_OPERATOR_KEY=KEY) as following:
+        until(lambda: rows(file) == [(game.id, None)])
+        following.child.send_signal(signal.SIGINT)
+        assert (following.child.wait(30), following.log.read_text()) == (130, "")
