@@ -44,6 +44,6 @@ class ConfirmingBatcher(Batcher):
 def unconfirmed() -> Problem:
     return Problem(
         "storage_unavailable",
-        "Too few replicas confirmed this request, so it may or may not last. "
-        "Send it again with the same Idempotency-Key.",
+        "Too few replicas confirmed this request, so what it wrote may or may not last. "
+        "Send it again, and a POST with the same Idempotency-Key.",
     )
