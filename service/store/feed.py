@@ -47,11 +47,10 @@ class Feed:
 
     def _going_on(self, lines: list[bytes] | None, count: int) -> Iterator[Entry]:
         while lines is not None:
-            entries = list(map(_entry, lines))
-            yield from entries
-            if len(entries) < count:
+            yield from map(_entry, lines)  # lazily, as half of them stay off the page
+            if len(lines) < count:
                 return
-            last = entries[-1]
+            last = _entry(lines[-1])
             lines = self.scripts.commit("read_feed", *_reading(last.game_id[0], last.place, count))
         raise _stale()
 
