@@ -22,6 +22,7 @@ NAMES = (
     "scale",
     "log",
     "cluster",
+    "sizing",
     "latency",
     "streams",
     "release",
