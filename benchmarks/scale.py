@@ -45,10 +45,11 @@ def flips(ours: Service, games: list[Json]) -> float:
     return load(ours.port, [script]).per_second
 
 
-def bytes_for_each(store: Store, count: int, fill: Callable[[], object]) -> str:
+def show_size(what: str, store: Store, count: int, add: Callable[[], object]) -> None:
     before = finished.memory(store)
-    fill()
-    return f"{(finished.memory(store) - before) / count:,.0f}"
+    add()
+    size, version = (finished.memory(store) - before) / count, store.redis.info()["redis_version"]
+    show(what, f"{size:,.0f}", f"bytes in Redis {version}, all told")
 
 
 def fill(store: Store) -> None:
@@ -56,10 +57,8 @@ def fill(store: Store) -> None:
     store.redis.config_set("appendonly", "no")
     for pace, longest_thought_ms in (("played in five minutes", 6_000), ("in two seconds", 40)):
         played, half = finished.play(200, longest_thought_ms), MILLION // 2
-        size = bytes_for_each(
-            store, half, partial(finished.store_packed_copies, store, played, half)
-        )
-        show(f"a packed 12 Days of four, {pace}", size, "bytes in Redis, all told")
+        add = partial(finished.store_packed_copies, store, played, half)
+        show_size(f"a packed 12 Days of four, {pace}", store, half, add)
     store.redis.config_set("appendonly", "yes")
     while any(map(store.redis.info("persistence").get, REWRITING)):
         time.sleep(0.2)
@@ -74,10 +73,8 @@ def run() -> None:
         stores = [Store(Settings(one.redis_url)) for one in (small, large)]
         played = finished.play(100)
         finished.store_streams(stores[1], played[:16])  # Redis takes some memory at first use
-        size = bytes_for_each(
-            stores[1], 1_000, lambda: finished.store_streams(stores[1], played * 10)
-        )
-        show("a finished 12 Days of four, unpacked", size, "bytes in Redis, all told")
+        add = partial(finished.store_streams, stores[1], played * 10)
+        show_size("a finished 12 Days of four, unpacked", stores[1], 1_000, add)
         fill(stores[1])
         finished.store_streams(stores[0], played[:50])  # the turns add a hundred more
         many, few = in_turns(7, partial(moves, large), partial(moves, small))
