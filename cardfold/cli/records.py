@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice, tee
 
 from cardfold.cli.files import JsonFile, parse_json, read_lines
+from cardfold.engine import Json
 from cardfold.engine.errors import Unusable
 from cardfold.input.base import read
 from cardfold.input.fields import whole_number
@@ -15,11 +16,11 @@ def read_record(name: str, deal: str | None) -> JsonFile:
     lines, ahead = tee(read_lines(name))
     first_two = list(islice(filter(str.strip, ahead), 2))
     del ahead  # or it would keep every line
-    if len(first_two) < 2 or not _is_record(first_two[0]):
+    if len(first_two) < 2 or (first := _object_in(first_two[0])) is None:
         file = parse_json(name, "".join(lines))
         _refuse_look_alike(name, file.value)
         return file
-    _refuse_look_alike(name, json.loads(first_two[0]))
+    _refuse_look_alike(name, first)
     if deal is None:
         raise Unusable(f"{name} has a record on each line. Pick one with --deal.")
     return _pick(name, lines, read(DealChoice().load, {"deal": deal})["deal"])
@@ -34,18 +35,20 @@ def _refuse_look_alike(name: str, value: object) -> None:
         raise Unusable(f"{name} is from the feed. Give only the `record` of one of its games.")
 
 
-def _is_record(line: str) -> bool:
+def _object_in(line: str) -> Json | None:
     try:
-        return isinstance(json.loads(line), dict)
+        value = json.loads(line)
     except (ValueError, RecursionError):
-        return False
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _pick(name: str, lines: Iterable[str], deal: int) -> JsonFile:
     seen = []
     for number, line in enumerate(lines):
-        if _is_record(line):  # a line cut short by a crash need not hide the others
-            seen.append(whole_number(json.loads(line).get("deal") or 0))
+        record = _object_in(line)
+        if record is not None:  # a line cut short by a crash need not hide the others
+            seen.append(whole_number(record.get("deal") or 0))
             if seen[-1] == deal:
                 return parse_json(name, "\n" * number + line)
     raise Unusable(f"{name} has no deal {deal}. Its records are of deals {seen[0]} to {seen[-1]}.")
