@@ -52,13 +52,8 @@ def cpu_ms(process: psutil.Process) -> float:
     return 1000 * float(sum(process.cpu_times()[:2]))
 
 
-def info(redis: Redis, name: str) -> int:
-    fields: Any = redis.info()
-    return int(fields[name])
-
-
 def redis_cpu_ms(redis: Redis) -> float:
-    return cpu_ms(psutil.Process(info(redis, "process_id")))
+    return cpu_ms(psutil.Process(redis.info()["process_id"]))
 
 
 def idempotency_key_bytes(redis: Redis) -> float:
@@ -82,7 +77,7 @@ def run() -> None:
             "the web process's CPU, ms": partial(cpu_ms, ours.web.children()[0]),
             "the store's CPU, ms": partial(redis_cpu_ms, store),
             "the queues' CPU, ms": partial(redis_cpu_ms, queues),
-            "the store's append-only file, KB": lambda: info(store, "aof_current_size") / 1000,
+            "the store's append-only file, KB": lambda: store.info()["aof_current_size"] / 1000,
         }
         show_costs(server, "greedy", worker | others)
         show_costs(server, "search", worker)
