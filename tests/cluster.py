@@ -5,6 +5,7 @@ from itertools import pairwise
 from redis import Redis
 
 from service.store.topology import slot_of
+from tests.replicas import SYNC_AT_ONCE
 from tests.servers import RedisServer, free_port, until
 
 SLOT_RANGES = list(pairwise((0, 5461, 10923, 16384)))  # as `redis-cli --cluster create` cuts them
@@ -13,7 +14,7 @@ SLOT_RANGES = list(pairwise((0, 5461, 10923, 16384)))  # as `redis-cli --cluster
 def cluster_node(folder, *flags):
     bus, tls_port = free_port(), free_port()
     flags += ("--tls-port", tls_port) if "--tls-cluster" in flags else ()
-    flags += ("--cluster-enabled", "yes", "--cluster-port", bus, "--repl-diskless-sync-delay", 0)
+    flags += ("--cluster-enabled", "yes", "--cluster-port", bus, *SYNC_AT_ONCE)
     node = RedisServer(folder, *flags, "--cluster-require-full-coverage", "no")
     node.bus, node.redis = bus, Redis(port=node.port, protocol=2, retry=None, socket_timeout=10)
     node.tls_port, node.name = tls_port, until(lambda: ask(node, "MYID"))

@@ -9,6 +9,7 @@ from redis import Redis
 
 from tests.chaos.link import Link
 from tests.chaos.players import Players
+from tests.replicas import SYNC_AT_ONCE, following, is_followed, sentinel
 from tests.servers import RedisServer, Web, until, worker
 
 REPLICAS = 2
@@ -21,11 +22,11 @@ class Replicated:
         links = [stack.enter_context(Link()) for _ in range(1 + REPLICAS)]
         self.links = {link.port: link for link in links}
         for link in links:
-            flags = ["--repl-diskless-sync-delay", 0, "--replica-announce-port", link.port]
-            flags += ["--replicaof", "127.0.0.1", links[0].port] if link is not links[0] else []
+            flags = [*SYNC_AT_ONCE, "--replica-announce-port", link.port]
+            flags += following(links[0].port) if link is not links[0] else []
             link.target = stack.enter_context(RedisServer(folder / str(link.port), *flags)).port
-        until(lambda: self._is_followed(links[0]))
-        ports = [stack.enter_context(_sentinel(folder / n, links[0].port)).port for n in "abc"]
+        until(lambda: is_followed(links[0].target, REPLICAS))
+        ports = [stack.enter_context(sentinel(folder / n, links[0].port)).port for n in "abc"]
         self.sentinels = [Redis(port=port, protocol=2) for port in ports]
         self.url = f"redis+sentinel://{','.join(f'127.0.0.1:{port}' for port in ports)}/cards"
         self.settle()
@@ -47,26 +48,17 @@ class Replicated:
 
     def settle(self):
         """Until the primary has all its replicas again, and every Sentinel knows."""
-        until(lambda: self._is_followed(self.primary) and all(map(self._knows, self.sentinels)), 90)
 
-    def _is_followed(self, link):
-        with Redis(port=link.target) as redis:
-            return redis.publish("ready", "") or redis.wait(REPLICAS, 200) == REPLICAS
+        def is_settled():
+            are_told = all(map(self._knows, self.sentinels))
+            return are_told and is_followed(self.primary.target, REPLICAS)
 
-    def _knows(self, sentinel):
-        seen = sentinel.sentinel_master("cards")
+        until(is_settled, 90)
+
+    def _knows(self, watcher):
+        seen = watcher.sentinel_master("cards")
         counts = (seen["port"], seen["num-slaves"], seen["num-other-sentinels"])
         return counts == (self.primary.port, REPLICAS, 2)
-
-
-def _sentinel(folder, primary):
-    folder.mkdir()
-    (folder / "sentinel.conf").write_text(
-        f"sentinel monitor cards 127.0.0.1 {primary} 2\n"
-        "sentinel down-after-milliseconds cards 2000\n"
-        "sentinel failover-timeout cards 5000\n"
-    )
-    return RedisServer(folder, config=[folder / "sentinel.conf", "--sentinel"])
 
 
 def run(folder, planned, cuts, seed):

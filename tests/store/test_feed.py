@@ -12,6 +12,7 @@ from cardfold.games import GAMES
 from service.store import keys
 from service.store.feed import CHANNELS
 from tests.helpers import cardfold
+from tests.replicas import SYNC_AT_ONCE
 from tests.servers import RedisServer, until
 from tests.store.finished import (
     KEY,
@@ -216,7 +217,7 @@ def test_a_cursor_from_another_store_is_refused(api, store, games):
 def test_a_cursor_into_lost_history_is_refused_though_the_store_has_grown_past_it(
     tmp_path, api_with, how
 ):
-    with RedisServer(tmp_path / "a", "--repl-diskless-sync-delay", 0) as a:
+    with RedisServer(tmp_path / "a", *SYNC_AT_ONCE) as a:
         api, redis = api_with(redis_url=a.url, operator_key=KEY), Redis(port=a.port)
         store, game = api.target.extensions["cardfold"].store, finish(api)
         copy(store, game, in_tag(1))

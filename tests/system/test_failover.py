@@ -13,6 +13,7 @@ from service.store import keys
 from tests.chaos.failovers import Replicated
 from tests.chaos.link import Link
 from tests.client import Api
+from tests.replicas import replicated
 from tests.servers import RedisServer, Web, until, worker
 from tests.store import finished
 
@@ -27,21 +28,10 @@ def stack():
 
 
 @pytest.fixture
-def pair(stack, tmp_path, monkeypatch):
+def pair(stack, tmp_path):
     """Starts a primary and its replica."""
-    monkeypatch.setattr("service.store.replication.REPLICA_PATIENCE_MS", 500)
     folders = (tmp_path / str(number) for number in count())
-
-    def start():
-        primary = stack.enter_context(RedisServer(next(folders), "--repl-diskless-sync-delay", 0))
-        following = ("--replicaof", "127.0.0.1", primary.port)
-        replica = stack.enter_context(RedisServer(next(folders), *following))
-        with Redis(port=primary.port) as redis:
-            until(lambda: redis.info()["connected_slaves"])  # or WAIT has nothing to wait for
-            until(lambda: redis.publish("ready", "") or redis.wait(1, 100))
-        return primary, replica
-
-    return start
+    return lambda: replicated(stack, next(folders))
 
 
 def test_only_the_server_that_took_a_write_can_confirm_it(stack, pair, api_with):

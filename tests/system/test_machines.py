@@ -10,32 +10,12 @@ from redis import Redis
 from tests.chaos.players import Players
 from tests.client import Api
 from tests.helpers import at_once
+from tests.replicas import following, locked, replicated, sentinel
 from tests.servers import RedisServer, Web, certified, free_port, until, worker
 
 pytestmark = pytest.mark.usefixtures("compiled")
-LOCKED = ("--requirepass", "p@ss/word", "--masterauth", "p@ss/word")
-LOGIN = ":p%40ss%2Fword@"
-
-
-def sentinel(folder, primary, *flags):
-    folder.mkdir()
-    (folder / "sentinel.conf").write_text(
-        f"sentinel monitor cards 127.0.0.1 {primary} 2\n"
-        "sentinel auth-pass cards p@ss/word\n"
-        "sentinel down-after-milliseconds cards 1000\n"
-        "sentinel failover-timeout cards 3000\n"
-    )
-    return RedisServer(folder, *flags, config=[folder / "sentinel.conf", "--sentinel"])
-
-
-def replicated(stack, folder):
-    quick = ("--repl-diskless-sync-delay", 0)
-    primary = stack.enter_context(RedisServer(folder / "primary", *LOCKED, *quick))
-    following = ("--replicaof", "127.0.0.1", primary.port)
-    replica = stack.enter_context(RedisServer(folder / "replica", *LOCKED, *following))
-    client = Redis(port=primary.port, password="p@ss/word")
-    until(lambda: client.publish("ready", "") or client.wait(1, 100))
-    return primary, replica
+PASSWORD, LOGIN = "p@ss/word", ":p%40ss%2Fword@"
+LOCKED = locked(PASSWORD)
 
 
 @pytest.mark.slow
@@ -48,7 +28,7 @@ def test_tls_and_a_password(tmp_path, through_sentinel):
         url = f"rediss://{LOGIN}127.0.0.1:{port}/1?ssl_ca_certs={ca}"
         if through_sentinel:
             flags = (*tls, outer := free_port(), "--requirepass", "watch")
-            stack.enter_context(sentinel(tmp_path / "sentinel", port, *flags))
+            stack.enter_context(sentinel(tmp_path / "sentinel", port, *flags, password=PASSWORD))
             url = f"rediss+sentinel://{LOGIN}127.0.0.1:{outer}/cards/1?ssl_ca_certs={ca}"
             url += "&sentinel_password=watch"
         stack.enter_context(worker(tmp_path, url, "bots"))
@@ -56,10 +36,9 @@ def test_tls_and_a_password(tmp_path, through_sentinel):
         assert api.create(players=["human", "random", "random"]).play().view()["result"]
 
 
-def test_a_move_is_acknowledged_only_once_the_replica_has_it(tmp_path, api_with, monkeypatch):
-    monkeypatch.setattr("service.store.replication.REPLICA_PATIENCE_MS", 500)
+def test_a_move_is_acknowledged_only_once_the_replica_has_it(tmp_path, api_with):
     with ExitStack() as stack:
-        primary, replica = replicated(stack, tmp_path)
+        primary, replica = replicated(stack, tmp_path, PASSWORD)
         game = api_with(
             redis_url=f"redis://{LOGIN}127.0.0.1:{primary.port}", wait_replicas=1
         ).create()
@@ -74,9 +53,10 @@ def test_a_move_is_acknowledged_only_once_the_replica_has_it(tmp_path, api_with,
 @pytest.mark.slow
 def test_no_acknowledged_move_is_lost_when_the_primary_is_killed(tmp_path):
     with ExitStack() as stack:
-        primary, _ = replicated(stack, tmp_path)
+        primary, _ = replicated(stack, tmp_path, PASSWORD)
         sentinels = [
-            stack.enter_context(sentinel(tmp_path / f"s{n}", primary.port)) for n in range(3)
+            stack.enter_context(sentinel(tmp_path / f"s{n}", primary.port, password=PASSWORD))
+            for n in range(3)
         ]
         hosts = ",".join(f"127.0.0.1:{one.port}" for one in sentinels)
         url, waits = f"redis+sentinel://{LOGIN}{hosts}/cards", {"CARDFOLD_WAIT_REPLICAS": 1}
@@ -97,9 +77,7 @@ def test_no_acknowledged_move_is_lost_when_the_primary_is_killed(tmp_path):
                 )
                 # Its machine comes back empty, as the new primary's replica.
                 port = asked.sentinel_get_master_addr_by_name("cards")[1]
-                stack.enter_context(
-                    RedisServer(tmp_path / "new", *LOCKED, "--replicaof", "127.0.0.1", port)
-                )
+                stack.enter_context(RedisServer(tmp_path / "new", *LOCKED, *following(port)))
             finally:
                 players.stop.set()
 
