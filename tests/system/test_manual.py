@@ -16,10 +16,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_readmes_examples_print_what_it_shows(service):
+    """Also on a machine so slow that a wait for the simulation runs out."""
     program("curl"), program("jq")
     blocks = re.findall(r"```console\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
     lines = "".join(blocks).replace("http://127.0.0.1:8000", service.url).splitlines()
     script = "\n".join(line[2:] for line in lines if line.startswith("$ "))
+    script = re.sub(r"(/simulations/\S*wait=)\d+", r"\g<1>0.1", script)
     printed = subprocess.check_output(["bash", "-ec", script], text=True, timeout=120)
     assert printed.splitlines() == [line for line in lines if not line.startswith("$ ")] != []
 
