@@ -3,10 +3,10 @@
 from marshmallow import fields
 
 from cardfold.input.base import Request
-from cardfold.input.fields import AnyOf, Boolean, Integer, about
+from cardfold.input.fields import AnyOf, Integer, about
 from schemas import limits
 from schemas.base import Reply, flag, many, text
-from schemas.queries import Seconds
+from schemas.queries import Seconds, Switch
 from schemas.replies import ProblemReport, Record
 
 
@@ -16,7 +16,7 @@ class FeedQuery(Request):
     )
     limit = Integer(1, limits.PAGE, load_default=100)
     wait = Seconds("Hold the reply until there is a game.")
-    events = Boolean(load_default=False, metadata=about("Add each game's events."))
+    events = Switch(load_default=False, metadata=about("Add each game's events."))
 
 
 class FinishedGame(Reply):

@@ -7,7 +7,7 @@ from marshmallow import ValidationError, fields, validate
 from cardfold.engine.limits import SEATS
 from cardfold.engine.words import quote
 from cardfold.input.base import Request
-from cardfold.input.fields import Integer, Text, about
+from cardfold.input.fields import Boolean, Integer, Text, about
 from schemas import limits
 
 
@@ -21,6 +21,13 @@ class Seconds(fields.Float):
             return super()._deserialize(value, *args, **kwargs)
         except ValidationError:
             raise ValidationError(f"Must be a number of seconds, not {quote(value)}.") from None
+
+
+class Switch(Boolean):
+    """In an address, people also write 1 and 0."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
+        return super()._deserialize({"1": True, "0": False}.get(value, value), *args, **kwargs)
 
 
 def _seq(low: int, description: str, **kwargs: Any) -> Integer:

@@ -67,6 +67,13 @@ def test_a_game_comes_as_its_own_routes_show_it(api, store):
         pack_all(store)
 
 
+def test_events_are_asked_for_as_people_write_it(api):
+    finish(api)
+    written = {"true": True, "True": True, "yes": True, "1": True, "false": False, "0": False}
+    assert {w: "events" in page(api, events=w).ok["games"][0] for w in written} == written
+    page(api, events="2").refused(422, "invalid_request")
+
+
 @pytest.mark.parametrize("limit", [1, 7, 1000])
 def test_pages_are_full_and_in_order_however_the_games_fall_on_the_tags(api, store, limit):
     game = finish(api)
