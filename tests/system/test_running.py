@@ -48,6 +48,7 @@ def test_a_game_goes_on_after_every_process_is_killed(tmp_path):
         family = second.family()
         for child in family[0].children():
             child.kill()
+        until(lambda: not any(map(is_alive, family[1:])))  # an orphan may answer for a moment
         until(lambda: game.get().status == 200)
         assert game.play().view()["status"] == "finished"
 
