@@ -105,7 +105,8 @@ def evolve(table: Table, event: Event) -> Table:
 
 def fold(table: Table, events: Iterable[Event]) -> Table:
     """What most events change is kept apart until the end, as a table is slow to copy."""
-    game, state, to_move, seq = table.game, table.state, table.to_move, table.seq
+    evolve_state, who_moves = table.game.evolve, table.game.to_move
+    state, to_move, seq = table.state, table.to_move, table.seq
     turn, began, attended = table.turn, table.turn_began_at, table.attended_turn
     for event in events:
         seq += 1
@@ -126,8 +127,8 @@ def fold(table: Table, events: Iterable[Event]) -> Table:
             continue
         elif table.status == "waiting":
             table, began = replace(table, status="playing"), event.at or 0
-        state = game.evolve(state, event)
-        to_move = game.to_move(state)
+        state = evolve_state(state, event)
+        to_move = who_moves(state)
     return replace(
         table,
         state=state,

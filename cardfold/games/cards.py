@@ -22,7 +22,9 @@ def deal_round(
 
 
 def with_card(hand: Cards, card: int) -> Cards:
-    return tuple(sorted((*hand, card)))
+    cards = [*hand, card]
+    cards.sort()
+    return tuple(cards)
 
 
 def without(hand: Cards, cards: Iterable[int]) -> Cards:
