@@ -28,7 +28,6 @@ const HEARTBEAT_MS = 5000;
 
 const main = document.querySelector("main");
 let rules;
-let isFirst = true;
 
 async function openScreen(signal) {
   const [typedPath, ...search] = location.hash.slice(1).split("?");
@@ -66,7 +65,8 @@ function deadEnd(error) {
   );
 }
 
-async function navigate() {
+/** The first screen leaves the focus at the top of the page, as any page does. */
+async function navigate({ isFirst }) {
   const signal = beginVisit();
   dismissProblem();
   main.replaceChildren(h("p.loading", { role: "status" }, "Shuffling…"));
@@ -78,7 +78,6 @@ async function navigate() {
   document.title = `${heading.textContent} · cardfold`;
   heading.tabIndex = -1;
   if (!isFirst) heading.focus({ preventScroll: true });
-  isFirst = false;
   scrollTo(0, 0);
 }
 
@@ -88,5 +87,5 @@ addEventListener("unhandledrejection", (event) => {
   else if (event.reason?.name !== "AbortError") return;
   event.preventDefault();
 });
-addEventListener("hashchange", navigate);
-navigate();
+addEventListener("hashchange", () => navigate({ isFirst: false }));
+navigate({ isFirst: true });

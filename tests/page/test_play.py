@@ -130,6 +130,23 @@ def test_the_keyboard_is_enough_and_the_news_is_announced(visitor, live):
     expect(visitor.cards.nth(2)).to_be_focused()
 
 
+def test_the_focus_follows_a_link_out_of_a_first_screen_that_is_still_loading(visitor, live):
+    held = []
+    visitor.page.route("**/v1/rules", lambda route: held.append(route), times=1)
+    visitor.open("/replay")
+    visitor.wait_until(lambda: held)
+    visitor.sit_at(live.create("twelve_days", ["human", "greedy", "greedy"], seed="keys"))
+    visitor.page.keyboard.press("Tab")
+    expect(visitor.cards.first).to_be_focused()
+
+
+def test_the_first_screen_leaves_the_focus_at_the_top_of_the_page(visitor):
+    visitor.open("/replay")
+    visitor.heading.wait_for()
+    visitor.page.keyboard.press("Tab")
+    expect(visitor.page.locator(".brand")).to_be_focused()
+
+
 def test_a_bot_stands_in_until_the_seat_is_taken_back(visitor, live):
     game = live.create("twelve_days", ["human", "human", "greedy"], seed="away")
     visitor.sit_at(game)
