@@ -34,6 +34,7 @@ class StartRequest(Request):
 class AutoplayRequest(Request):
     bot = Choice(BOTS, load_default=None, metadata=about("Null takes the seat back."))
     seat = Integer(0, SEATS - 1, metadata=about("From the owner: the absent human's seat."))
+    pause_ms = Integer(0, 60_000, metadata=about("Between its moves, while no human plays."))
 
 
 class WatchedGame(Request):

@@ -10,7 +10,7 @@ from service import commands
 from service.clock import now
 from service.store import Store
 from service.store.log import StoredGame
-from service.store.uptime import DOUBT_MS, deadline_after
+from service.store.uptime import DOUBT_MS, Outages, deadline_after
 
 # A long run of moves is stored in parts, so that other games get their turn. The play is the same.
 MOST_MOVES = 200
@@ -43,16 +43,19 @@ def _load(store: Store, game_id: str) -> StoredGame:
 
 
 def _play(store: Store, game: StoredGame) -> None:
-    up_since = store.uptime.up_since(game.id) if game.table.deadline else None
+    outages = store.uptime.past_outages(game.id) if game.table.deadline else None
     began = time.thread_time()
-    after = commands.act(store, game, lambda draft: _decide(draft, up_since), as_worker=True)
+    after = commands.act(store, game, lambda draft: _decide(draft, outages), as_worker=True)
     events = max(0, after.table.seq - game.table.seq)
-    if not events and up_since is None:
+    cost = max(events, (time.thread_time() - began) / EVENT_SECONDS)
+    if events and (delay := _charge(store, after, cost)):
+        store.log.reschedule(after, now() + int(1000 * delay))
+    elif paused_until := after.table.paused_until:
+        store.log.reschedule(after, max(paused_until, now()))
+    elif not events and outages is None:
         store.log.reschedule(after, now() + DOUBT_MS)
     elif not events:
-        store.log.reschedule(after, deadline_after(up_since or 0, after.table) or now())
-    elif delay := _charge(store, after, max(events, (time.thread_time() - began) / EVENT_SECONDS)):
-        store.log.reschedule(after, now() + int(1000 * delay))
+        store.log.reschedule(after, deadline_after(outages or (), after.table) or now())
     else:
         commands.call_bots(store, after)
 
@@ -64,12 +67,12 @@ def _charge(store: Store, game: StoredGame, events: float) -> float:
     return max(0, store.bot_shares.charge(share.client, 60 * events / share.allowed) - 60)
 
 
-def _decide(draft: Draft, up_since: int | None) -> None:
-    if up_since is not None:
-        _time_out(draft, deadline_after(up_since, draft.table))
+def _decide(draft: Draft, outages: Outages | None) -> None:
+    if outages is not None:
+        _time_out(draft, deadline_after(outages, draft.table))
     stop_at = time.monotonic() + MOST_SECONDS
     for _ in range(MOST_MOVES):
-        if not (turn := next_bot_move(draft.table)):
+        if draft.table.paused_until > (draft.now or 0) or not (turn := next_bot_move(draft.table)):
             return
         draft.move(*turn)
         if time.monotonic() > stop_at:

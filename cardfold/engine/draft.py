@@ -84,20 +84,19 @@ class Draft:
         for index, move in enumerate(self.table.created.opening):
             self.listed_move(index, move)
 
-    def autoplay(self, seat: int, bot: str | None) -> None:
+    def autoplay(self, seat: int, bot: str | None, pause_ms: int = 0) -> None:
         self._require_unfinished()
-        self._add(AutoplaySet(seat, bot))
+        self._add(AutoplaySet(seat, bot, pause_ms if bot else 0))
 
-    def stand_in(self, seat: int, bot: str, absent_ms: int) -> None:
-        """Give a bot the seat of a human who has owed a move for that long."""
+    def require_absent(self, seat: int, absent_ms: int, resumed_at: int) -> None:
+        """For that long, and all of it since the service's last outage."""
         self._require_unfinished()
-        if seat not in self.table.to_move or self.table.seats[seat].bot:
+        if (since := self.table.absent_since(seat)) is None:
             raise Problem("not_absent", f"No human owes a move at seat {seat}.")
-        wait = ceil((self.table.turn_began_at + absent_ms - (self.now or 0)) / 1000)
+        wait = ceil((max(since, resumed_at) + absent_ms - (self.now or 0)) / 1000)
         if wait > 0:
             detail = f"Seat {seat} has {wait} s more to move before a bot may stand in."
             raise Problem("not_absent", detail, wait_seconds=wait)
-        self.autoplay(seat, bot)
 
     def move(self, seat: int, move: Move, timed_out: bool = False, by_hand: bool = False) -> None:
         table = self.table

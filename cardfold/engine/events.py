@@ -74,6 +74,7 @@ class Seat(Value, omit_defaults=True):
     name: str | None = None
     token_hash: str | None = None
     autoplay: str | None = None
+    pause_ms: int = 0  # between that bot's moves, while no human plays
 
     @property
     def bot(self) -> str | None:
@@ -110,6 +111,7 @@ class SeatLeft(Event):
 class AutoplaySet(Event):
     seat: int
     bot: str | None
+    pause_ms: int = 0
 
 
 SEATING_EVENTS = (GameCreated, SeatTaken, SeatLeft, AutoplaySet)

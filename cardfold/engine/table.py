@@ -35,6 +35,7 @@ class Table(Value):
     seats: tuple[Seat, ...]
     stand_in_moves: tuple[int, ...]
     awaited: tuple[int, ...]  # the humans who have yet to come to a rematch
+    acted_at: tuple[int, ...]  # each seat's last move, the clock's aside, or its taking back
     format: int  # the oldest that holds this game
     to_move: list[int]
     status: Literal["waiting", "playing", "finished"] = "waiting"
@@ -42,6 +43,8 @@ class Table(Value):
     turn: int = 1
     turn_began_at: int = 0
     attended_turn: int = 0  # the last in which a human moved, or set autoplay
+    awaiting_turn: int = 0  # the last in which a move was made while one of `awaited` owed theirs
+    late: tuple[int, ...] = ()  # the seats that have run out of time since they last acted
     result: Mapping[str, Any] | None = None
 
     @property
@@ -71,9 +74,26 @@ class Table(Value):
         seconds = self.created.move_seconds
         if seconds is None or self.to_move == self.bots_to_move:
             return None
-        is_awaiting = set(self.awaited) & set(self.to_move)
+        # A deadline that was shown holds for the whole turn, though the awaited come sooner.
+        is_awaiting = self.turn == self.awaiting_turn or set(self.awaited) & set(self.to_move)
         grace = self.created_at + self.created.grace_ms if is_awaiting else 0
         return max(self.turn_began_at, grace) + 1000 * seconds
+
+    @property
+    def paused_until(self) -> int:
+        """Bots alone would end a game at once, so a stand-in may ask them to take their time."""
+        paced = [seat for seat in self.to_move if self.seats[seat].pause_ms]
+        if not (paced and self.in_background and self.to_move == self.bots_to_move):
+            return 0
+        return max(self.acted_at[seat] + self.seats[seat].pause_ms for seat in paced)
+
+    def absent_since(self, seat: int) -> int | None:
+        """None unless a human owes a move there, or has left their last one to the clock."""
+        if self.seats[seat].bot:
+            return None
+        if seat in self.late:
+            return self.acted_at[seat]
+        return max(self.acted_at[seat], self.turn_began_at) if seat in self.to_move else None
 
     def legal_moves(self, seat: int | None) -> Sequence[Move]:
         if seat is None or seat not in self.to_move:
@@ -92,6 +112,7 @@ def begin(game: Game, created: GameCreated) -> Table:
         seats=created.players,
         stand_in_moves=(0,) * len(created.players),
         awaited=created.awaited,
+        acted_at=(0,) * len(created.players),
         format=game.format_with(s.bot for s in created.players)
         if created.allow_autoplay
         else NEWEST_FORMAT,
@@ -106,27 +127,35 @@ def evolve(table: Table, event: Event) -> Table:
 def fold(table: Table, events: Iterable[Event]) -> Table:
     """What most events change is kept apart until the end, as a table is slow to copy."""
     evolve_state, who_moves = table.game.evolve, table.game.to_move
-    state, to_move, seq = table.state, table.to_move, table.seq
+    state, to_move, seq, acted = table.state, table.to_move, table.seq, [*table.acted_at]
     turn, began, attended = table.turn, table.turn_began_at, table.attended_turn
     for event in events:
         seq += 1
         if isinstance(event, MoveEvent):
             mover = table.seats[event.seat]
             if event.timed_out or (mover.autoplay and not event.by_hand):
-                table = _count_stand_in(table, event.seat)
+                table = _count_stand_in(table, event)
             elif mover.kind == HUMAN:
                 attended = turn
-            if event.seat in table.awaited:
-                table = replace(table, awaited=tuple(s for s in table.awaited if s != event.seat))
+                table = _no_longer_late(table, event.seat) if table.late else table
+            if not event.timed_out:
+                acted[event.seat] = event.at or 0
+            if table.awaited and set(table.awaited) & set(to_move):
+                table = replace(table, awaited=_but(table.awaited, event.seat), awaiting_turn=turn)
             if len(to_move) == 1:
                 turn, began = turn + 1, event.at or 0
         elif (kind := type(event)) in _OWN_EVENTS:
+            if isinstance(event, AutoplaySet):
+                attended = turn
+                if not event.bot:
+                    acted[event.seat] = event.at or 0
+                    began = (event.at or 0) if _was_paused(table, event.seat) else began
             table = _evolve_own(table, event)
-            attended = turn if kind is AutoplaySet else attended
             to_move = [] if kind is GameFinished else to_move
             continue
         elif table.status == "waiting":
             table, began = replace(table, status="playing"), event.at or 0
+            acted = [began] * len(acted)
         state = evolve_state(state, event)
         to_move = who_moves(state)
     return replace(
@@ -137,6 +166,7 @@ def fold(table: Table, events: Iterable[Event]) -> Table:
         turn=turn,
         turn_began_at=began,
         attended_turn=attended,
+        acted_at=tuple(acted),
     )
 
 
@@ -147,8 +177,9 @@ def _evolve_own(table: Table, event: Event) -> Table:
         case SeatLeft(seat):
             seats = with_seat(table.seats, seat, Seat(OPEN))
             return replace(table, seats=seats, format=NEWEST_FORMAT)
-        case AutoplaySet(seat, bot):
-            return _with_player(table, seat, replace(table.seats[seat], autoplay=bot))
+        case AutoplaySet(seat, bot, pause_ms):
+            player = replace(table.seats[seat], autoplay=bot, pause_ms=pause_ms)
+            return _with_player(_no_longer_late(table, seat), seat, player)
     assert isinstance(event, GameFinished)
     return replace(table, status="finished", result=event.result)
 
@@ -158,9 +189,23 @@ def _with_player(table: Table, seat: int, player: Seat) -> Table:
     return replace(table, seats=with_seat(table.seats, seat, player), format=needed)
 
 
-def _count_stand_in(table: Table, seat: int) -> Table:
-    counts = table.stand_in_moves
-    return replace(table, stand_in_moves=with_seat(counts, seat, counts[seat] + 1))
+def _count_stand_in(table: Table, move: MoveEvent) -> Table:
+    seat, counts = move.seat, table.stand_in_moves
+    late = (*_but(table.late, seat), seat) if move.timed_out else table.late
+    return replace(table, stand_in_moves=with_seat(counts, seat, counts[seat] + 1), late=late)
+
+
+def _was_paused(table: Table, seat: int) -> bool:
+    """Then no clock was running, and it starts when the seat is taken back."""
+    return table.seats[seat].pause_ms > 0 and all(player.bot for player in table.seats)
+
+
+def _no_longer_late(table: Table, seat: int) -> Table:
+    return replace(table, late=_but(table.late, seat))
+
+
+def _but(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    return tuple(other for other in seats if other != seat)
 
 
 def fold_log(game: Game, log: Iterable[Event]) -> Table:

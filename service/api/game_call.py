@@ -16,12 +16,15 @@ from service.store.uptime import deadline_after
 
 
 def view_of(store: Store, game: StoredGame, seat: int | None = None) -> Json:
-    view = show_view(game.id, game.table, viewer_of(game.table, seat), game.next_game)
-    if view["deadline"] and (
-        deadline := deadline_after(store.uptime.resumed_at(game.id), game.table)
-    ):
+    view = show_view(game.id, game.table, viewer_of(game.table, seat), rematch_of(store, game))
+    if view["deadline"] and (deadline := deadline_after(store.uptime.outages(game.id), game.table)):
         view["deadline"] = timestamp(deadline)
     return view
+
+
+def rematch_of(store: Store, game: StoredGame) -> str | None:
+    """None again once it has been deleted."""
+    return game.next_game if game.next_game and store.log.exists(game.next_game) else None
 
 
 def ends_wait(table: Table, seat: int | None, after: int | None) -> bool:

@@ -10,7 +10,7 @@ from schemas.queries import EventsQuery, PositionQuery
 from schemas.replies import EventPage, Record, View
 from service.api import pacing
 from service.api.call import Call
-from service.api.game_call import GameCall
+from service.api.game_call import GameCall, rematch_of
 from service.api.games import GAME
 from service.api.routing import Route, reply
 from service.store import Store
@@ -60,9 +60,8 @@ def replay_game(call: Call, game_id: str) -> Response:
     if at not in (None, table.seq):
         table = fold_log(table.game, pacing.paced(call, game.events(at)))
     viewer = game.viewer if seat is None else Viewer(seat)
-    return reply(
-        show_view(game_id, table, viewer, game.stored.next_game if table.finished else None)
-    )
+    next_game = rematch_of(call.store, game.stored) if table.finished else None
+    return reply(show_view(game_id, table, viewer, next_game))
 
 
 @Route(history, "GET", f"{GAME}/record", Record, needs="optional token", refusals=(409,))

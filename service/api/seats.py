@@ -16,7 +16,7 @@ from schemas.requests import AutoplayRequest, EmptyRequest, JoinRequest, StartRe
 from service import commands
 from service.api import guards
 from service.api.call import Call
-from service.api.game_call import GameCall, view_of
+from service.api.game_call import GameCall, rematch_of, view_of
 from service.api.games import GAME, secret_seed
 from service.api.history import require_seat
 from service.api.routing import Route, reply
@@ -111,10 +111,9 @@ def set_autoplay(call: Call, game_id: str) -> Response:
 
     def decide(draft: Draft) -> None:
         if game.caller.is_owner:
-            excused = max(0, call.store.uptime.resumed_at(game_id) - draft.table.turn_began_at)
-            draft.stand_in(seat, body["bot"], excused + int(1000 * call.settings.absent_seconds))
-        else:
-            draft.autoplay(seat, body["bot"])
+            absent_ms = int(1000 * call.settings.absent_seconds)
+            draft.require_absent(seat, absent_ms, call.store.uptime.resumed_at(game_id))
+        draft.autoplay(seat, body["bot"], body.get("pause_ms", 0))
         guards.limit_rate(call)  # or it could make a log grow without end
 
     game.act(body, decide)
@@ -141,25 +140,30 @@ def rematch(call: Call, game_id: str) -> Response:
     game = GameCall(call, game_id)
     seat = game.caller.require_seat()
     body = call.body(EmptyRequest) | call.query()
-    game.idempotency.receipt(body)  # only checks the key: this is safe to repeat with any
+    receipt = game.idempotency.receipt(body)
     if not game.table.finished:
         raise Problem("not_finished", "A rematch can be had once this game is over.")
-    next_game = game.stored.next_game or _create_rematch(call, game)
-    if not call.store.log.exists(next_game):
-        raise Problem("not_found", "This game's rematch has been deleted.")
+    next_game = rematch_of(call.store, game.stored)
+    if game.stored.receipt and game.stored.receipt.decode() != next_game:
+        raise Problem("not_found", "That rematch has been deleted. A new key asks for another.")
+    next_game = next_game or _create_rematch(call, game)
     call.store.confirm(keys.game(game_id, "next"), next_game.encode())
+    if receipt.key:
+        call.store.log.keep(receipt._replace(value=next_game.encode()))
     token = (call.header("Authorization") or "").split()[-1]
     return reply({"id": next_game, "seat": seat, "token": token})
 
 
 def _create_rematch(call: Call, game: GameCall) -> str:
     guards.admit(call)
+    if deleted := game.stored.next_game:
+        call.store.log.unlink(game.stored.id, deleted)
     table, new_id = game.table, game.idempotency.new_id()
     body = asdict(table.created) | {"deal": 0, "layout": None, "listed": False}
     others = [n for n, seat in enumerate(table.seats) if seat.token_hash and n != game.caller.seat]
     grace = {"awaited": tuple(others), "grace_ms": int(1000 * call.settings.absent_seconds)}
     facts = secret_seed() | (grace if body["move_seconds"] and others else {})
-    players = [replace(seat, autoplay=None) for seat in table.seats]
+    players = [replace(seat, autoplay=None, pause_ms=0) for seat in table.seats]
     created = game_created(table.game, body, players, owner_hash=table.created.owner_hash, **facts)
     link = Receipt(keys.game(game.stored.id, "next"), new_id.encode())
     try:

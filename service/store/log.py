@@ -244,6 +244,14 @@ class EventLog:
         link = ("SET", keys.game(game_id, "next"), next_game, "NX")
         self.shards.of(game_id[0]).send(link, confirmed=True)
 
+    def unlink(self, game_id: str, next_game: str) -> None:
+        self.scripts.run("unlink", [keys.game(game_id, "next")], [next_game])
+
+    def keep(self, receipt: Receipt) -> None:
+        """For a request that appended nothing with it."""
+        command = ("SET", receipt.key, receipt.value, "NX", "EX", receipt.seconds)
+        self.shards.of(keys.tag_of(receipt.key)).send(command, confirmed=True)
+
     def _redis(self, game_id: str) -> Redis:
         return self.shards.of(game_id[0]).redis
 

@@ -1,6 +1,7 @@
-"""When the service last came back from an outage, so that no player pays for one."""
+"""When the service was down, so that no player pays for that."""
 
 import threading
+from collections.abc import Sequence
 
 from cardfold.engine.table import Table
 from service.clock import now
@@ -12,14 +13,20 @@ DOUBT_MS = 1_000  # after this silence, clocks hold until it is clear whether it
 OUTAGE_MS = 2_000
 MOST_GRACE_SECONDS = 60
 
+Outages = Sequence[tuple[int, int]]  # when each began and ended, in order. They can overlap
 
-def deadline_after(resumed_at: int, table: Table) -> int | None:
-    """The table's deadline, for players who get their time again after an outage."""
+
+def deadline_after(outages: Outages, table: Table) -> int | None:
+    """The table's deadline, with the time of each outage given back, and a while to return."""
     if (deadline := table.deadline) is None:
         return None
-    return max(
-        deadline, resumed_at + 1000 * min(table.created.move_seconds or 0, MOST_GRACE_SECONDS)
-    )
+    grace = 1000 * min(table.created.move_seconds or 0, MOST_GRACE_SECONDS)
+    counted_until = table.turn_began_at
+    for began, ended in outages:
+        if ended > counted_until:
+            deadline = max(deadline + ended - max(began, counted_until), ended + grace)
+            counted_until = ended
+    return deadline
 
 
 class Uptime:
@@ -30,25 +37,28 @@ class Uptime:
 
     def __init__(self, scripts: Scripts) -> None:
         self.scripts, self._home = scripts, scripts.shards.home
-        self._resumed_at = dict.fromkeys(map(self._home, keys.TAGS), 0)
-        self._heard_at = self._resumed_at.copy()
+        self._heard_at = dict.fromkeys(map(self._home, keys.TAGS), 0)
+        self._outages: dict[str, Outages] = dict.fromkeys(self._heard_at, ())
 
     def keep_beating(self, role: str, stop: threading.Event) -> None:
         while not stop.is_set():
             self._beat(role, *self._heard_at)
             stop.wait(BEAT_SECONDS)
 
-    def resumed_at(self, game_id: str) -> int:
-        """For a web process, which knows from its own heartbeat, without a trip to Redis."""
+    def outages(self, game_id: str) -> Outages:
+        """As this web process's last heartbeat told them, with any that was still going on."""
         home = self._home(game_id[0])
         if now() - self._heard_at[home] > OUTAGE_MS:
             self._beat("web", home)
-        return self._resumed_at[home]
+        return self._outages[home]
 
-    def up_since(self, game_id: str) -> int | None:
+    def resumed_at(self, game_id: str) -> int:
+        return max((ended for _, ended in self.outages(game_id)), default=0)
+
+    def past_outages(self, game_id: str) -> Outages | None:
         """None while a role is silent, or has yet to note that it was."""
-        silence, resumed_at = self.scripts.run("silence", _keys(self._home(game_id[0])), [])
-        return None if silence > DOUBT_MS else int(resumed_at)
+        silence, outages = self.scripts.run("silence", _keys(self._home(game_id[0])), [])
+        return None if silence > DOUBT_MS else _read(outages)
 
     def await_service(self, game_id: str) -> None:
         """For a game that comes from another store: here, a role that never beat is down."""
@@ -59,7 +69,12 @@ class Uptime:
         calls: list[Call] = [(_keys(home), [role, OUTAGE_MS, now()]) for home in homes]
         for home, reply in zip(homes, self.scripts.attempt_all("heartbeat", calls), strict=True):
             if not isinstance(reply, Exception):  # a Redis that takes no heartbeat takes no move
-                self._resumed_at[home], self._heard_at[home] = int(reply), now()
+                self._outages[home], self._heard_at[home] = _read(reply), now()
+
+
+def _read(outages: bytes) -> Outages:
+    times = [int(time) for time in outages.split()]
+    return sorted(zip(times[::2], times[1::2], strict=True))
 
 
 def _keys(home: str) -> list[str]:

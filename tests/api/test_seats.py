@@ -1,6 +1,7 @@
 """Open seats, the lobby, clocks, autoplay, rematches and forks."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 
@@ -9,6 +10,8 @@ from cardfold.games import GAMES
 from service import commands
 from service.archive import log_of, stored_game
 from service.clock import now
+from service.store import keys
+from service.store.uptime import deadline_after
 from tests.api.helpers import formats, streamed
 from tests.client import Game, frames
 from tests.helpers import contents, run_bots
@@ -65,7 +68,8 @@ def later(monkeypatch):
     start = now()
 
     def set_clock(seconds):
-        monkeypatch.setattr("service.commands.now", lambda: start + int(seconds * 1000))
+        for user in ("service.commands", "workers.turns"):
+            monkeypatch.setattr(f"{user}.now", lambda: start + int(seconds * 1000))
 
     set_clock(0)
     return set_clock
@@ -140,8 +144,19 @@ def test_a_rematch(api):
     again = Game(api, game.created | {"id": asked["id"]}).play().view(0)
     assert all(again[f] == game.view(0)[f] for f in ("players", "options", "move_seconds", "seat"))
     assert (len(again["seed"]), len(again["commitment"])) == (32, 64)
-    api.call("DELETE", f"/v1/games/{asked['id']}", token=game.owner)
-    game.post("/rematch", None, 0).refused(404, "not_found")
+
+
+def test_after_a_rematch_is_deleted_all_who_ask_get_one_new_game(api):
+    game = api.create("war", 2, options={"max_rounds": 1}).play()
+    closed = game.post("/rematch", None, 0, key=KEY).ok
+    assert game.post("/rematch", None, 0, key=KEY).ok == closed
+    api.call("DELETE", f"/v1/games/{closed['id']}", token=game.owner)
+    assert game.view()["next_game"] is game.get("/replay").ok["next_game"] is None
+    game.post("/rematch", None, 0, key=KEY).refused(404, "not_found")  # a late retry
+    with ThreadPoolExecutor() as pool:
+        ids = set(pool.map(lambda seat: game.post("/rematch", None, seat).ok["id"], [0, 1] * 3))
+    assert ids == {game.view()["next_game"]} != {closed["id"]}
+    assert api.get(f"/v1/games/{ids.pop()}", token=game.tokens[1]).ok["seat"] == 1
 
 
 def test_only_games_that_need_a_kernel_wait_for_it(api, store, monkeypatch):
@@ -247,6 +262,67 @@ def test_the_owner_stands_a_bot_in_for_an_absent_human(api, store, later):
     assert formats(store, game) == {b"1"}
 
 
+@pytest.mark.parametrize("name", ["war", "twelve_days", "twelve_days_of_christmas"])
+def test_the_clocks_moves_do_not_end_an_absence(api, store, later, name):
+    game = api.create(name, 3, move_seconds=15, seed=1)
+
+    def stand_in(seat):
+        return game.post("/autoplay", {"seat": seat, "bot": "random"}, "owner")
+
+    for seconds in range(15, 120, 15):
+        later(seconds)
+        play_turns(store, game.id)
+    assert stand_in(1).refused(409, "not_absent")["wait_seconds"] == 15
+    mover, *others = sorted(range(3), key=lambda seat: seat not in game.view()["to_move"])
+    assert game.post("/moves", game.legal(mover), mover).ok
+    assert game.post("/autoplay", {"bot": None}, others[0]).ok
+    later(120)
+    for seat in (mover, others[0]):
+        stand_in(seat).refused(409, "not_absent")
+    assert stand_in(others[1]).ok["autoplay"][others[1]] == "random"
+
+
+def test_one_who_was_kept_waiting_is_not_absent(api, later):
+    game = api.create("twelve_days_of_christmas")
+    later(500)
+    game.post("/moves", game.legal(0), 0)
+    refusal = game.post("/autoplay", {"seat": 1, "bot": "random"}, "owner")
+    assert refusal.refused(409, "not_absent")["wait_seconds"] == 120
+
+
+@pytest.mark.parametrize("name", ["war", "twelve_days", "twelve_days_of_christmas"])
+def test_a_stand_in_among_bots_keeps_its_pace_and_plays_the_same_game(api, store, later, name):
+    options = {"max_rounds": 9} if name == "war" else {}
+    body = {"players": ["human", "random", "random"], "seed": 1, "options": options}
+    paced, unpaced = api.create(name, **body), api.create(name, **body)
+    unpaced.post("/autoplay", {"bot": "random"}, 0)
+    run_bots(store, unpaced)
+    paced.post("/autoplay", {"bot": "random", "pause_ms": 2000}, 0)
+    for moves in range(1, unpaced.view()["stand_in_moves"][0] + 1):
+        for seconds, made in ((2 * moves - 0.001, moves - 1), (2 * moves, moves)):
+            later(seconds)
+            play_turns(store, paced.id)
+            play_turns(store, paced.id)
+            assert paced.view()["stand_in_moves"][0] == made
+    assert paced.get("/record").ok == unpaced.get("/record").ok
+
+
+def test_a_pause_keeps_no_human_waiting_and_ends_with_its_stand_in(api, store, later):
+    game = api.create("war", 2, move_seconds=1)
+    game.post("/autoplay", {"bot": "random", "pause_ms": 2000}, 0)
+    for _ in range(3):
+        game.post("/moves", {"type": "flip"}, 1)
+        play_turns(store, game.id)
+    assert game.view()["to_move"] == [1]
+    game.post("/autoplay", {"bot": "random"}, 1)
+    play_turns(store, game.id)
+    assert (game.view()["turn"], store.indexes.oldest_due()) == (5, commands.now() + 2000)
+    later(1.5)  # the clock did not run during the pause
+    assert game.post("/autoplay", {"bot": None}, 0).ok["legal_moves"]
+    play_turns(store, game.id)
+    assert game.view()["to_move"] == [0]
+
+
 def test_only_the_moves_of_bots_and_the_clock_count_as_stood_in(api, store, later):
     game = api.create(move_seconds=5)
     game.post("/autoplay", {"bot": "random"}, 0)
@@ -281,6 +357,51 @@ def test_a_rematch_gives_the_others_time_to_come(api, store, later):
     later(150)
     play_turns(store, game.id)
     assert (timed_out(game), formats(store, game)) == ([0, 1, 0, 1], {b"1"})
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_rematchs_deadline_holds_when_the_others_come(api, store, later, first):
+    ended = api.create(players=3, move_seconds=15).play()
+    game = Game(api, ended.created | {"id": ended.post("/rematch", None, 2).ok["id"]})
+    shown = game.view()["deadline"]
+    later(22)
+    for seat in (first, 1 - first):
+        assert game.post("/moves", game.legal(seat), seat).ok["deadline"] == shown
+    play_turns(store, game.id)
+    assert timed_out(game) == []
+    game.post("/moves", game.legal(2), 2)
+    later(37)
+    play_turns(store, game.id)
+    assert timed_out(game) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("clock", "outages", "due"),
+    [
+        (600, [(-50, -10)], 600),
+        (600, [(-50, 10)], 610),
+        (600, [(10, 40), (100, 400)], 930),
+        (600, [(10, 50), (20, 30), (40, 60)], 650),
+        (600, [(590, 595)], 655),
+        (15, [(10, 40)], 55),
+    ],
+)
+def test_an_outage_is_given_back_in_full(api, store, clock, outages, due):
+    game = api.create("war", 2, move_seconds=clock)
+    table = store.log.load(game.id).table
+    times = [tuple(table.turn_began_at + 1000 * time for time in pair) for pair in outages]
+    assert deadline_after(times, table) == table.turn_began_at + 1000 * due
+
+
+def test_a_view_shows_that_the_clock_holds_while_no_worker_is_there(api, store, later):
+    later(-500)
+    game = api.create("war", 2, move_seconds=600)
+    store.redis.hset(keys.key(keys.SERVICE, "heartbeats"), "bots", now() - 300_000)
+
+    def seconds_left():
+        return datetime.fromisoformat(game.view()["deadline"]).timestamp() - now() / 1000
+
+    assert until(lambda: seconds_left() > 395) and seconds_left() <= 400
 
 
 def test_the_terms_are_shown_before_joining(api):
