@@ -22,6 +22,10 @@ class JudgedMove(Reply):
 
 class Analysis(Run):
     game = text("The id of the record's game.")
+    seed = text("The record's.", allow_none=True)
+    deal = number("The record's.")
+    options = AnyOf("Options", required=True)
+    layout = AnyOf("Layout", required=True, allow_none=True)
     total_moves = number("How many moves the record has.")
     moves = many(JudgedMove, "Those judged so far, from the first on.")
 

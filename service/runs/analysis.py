@@ -37,5 +37,6 @@ class AnalysisRun(Run, kw_only=True):
         return min(left, MOVES_IN_A_CHUNK)
 
     def show(self, tally: Judgements) -> Json:
-        about = {"game": self.request["game"], "total_moves": len(self.items)}
+        about = {name: self.request[name] for name in ("game", "seed", "deal", "options", "layout")}
+        about["total_moves"] = len(self.items)
         return super().show(tally) | about | {"moves": tally.from_the_start()}
