@@ -52,7 +52,6 @@ lock:
 	$(LOCK) --quiet --output-file requirements-test.txt --extra test --constraint requirements.txt
 
 setup: .venv/installed
-	@sh scripts/get-redis.sh
 	@$(BIN)/python -m compileall -q cardfold schemas service workers
 	@$(BIN)/cardfold compile
 

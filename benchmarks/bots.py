@@ -8,11 +8,11 @@ from benchmarks.strangers import STRANGERS
 from cardfold.arena import runs
 from cardfold.arena.guest import Policy
 from cardfold.bots import next_bot_move
-from cardfold.cores import CORES
 from cardfold.engine import Json
 from cardfold.engine.replay import Replay
 from cardfold.engine.views import moves_in
 from cardfold.games import GAMES
+from cardfold.machine import CORES
 from cardfold.simulation.chunks import play
 from cardfold.simulation.counting import tally_of
 from cardfold.simulation.summary import summarise

@@ -14,7 +14,7 @@ from redis.retry import Retry
 from benchmarks.measure import in_turns, show_ratio
 from benchmarks.scale import moves
 from benchmarks.service import free_port, running, service
-from service.launch.private_redis import server_program
+from service.launch.redis_program import redis_program
 
 SLOTS = ((0, 5460), (5461, 10922), (10923, 16383))
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
@@ -24,7 +24,7 @@ DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 def redis_server(port: int, *flags: object) -> Iterator[Redis]:
     with tempfile.TemporaryDirectory(dir=".", prefix=".bench-") as folder:
         basics = ("--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", "")
-        with running([str(word) for word in (server_program(), *basics, *flags)], Path(folder), {}):
+        with running([str(word) for word in (redis_program(), *basics, *flags)], Path(folder), {}):
             yield Redis("127.0.0.1", port, protocol=2, retry=Retry(ConstantBackoff(0.1), 100))
 
 

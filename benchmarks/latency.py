@@ -17,8 +17,8 @@ from benchmarks.client import Connection, twelve_days
 from benchmarks.measure import percentile, rate, show
 from benchmarks.scale import LONG_WAR
 from benchmarks.service import Service, service
-from cardfold.cores import CORES
 from cardfold.engine import Json
+from cardfold.machine import CORES
 from service.launch.process import python
 
 FLIPS = [{"seat": n % 2, "type": "flip"} for n in range(1_000)]

@@ -15,7 +15,7 @@ import requests
 
 from cardfold.engine import Json
 from service.launch.listener import listen
-from service.launch.private_redis import private_redis, server_program
+from service.launch.private_redis import private_redis
 from service.launch.process import python
 
 OURS = partial(python, "cardfold")
@@ -75,8 +75,6 @@ def service(
     settings: Mapping[str, str] = {},
 ) -> Iterator[Service]:
     """With one web process, which logs every request, as by default."""
-    if not server_program():
-        raise SystemExit("This benchmark needs redis-server on the PATH.")
     with ExitStack() as stack:
         enter, port = stack.enter_context, free_port()
         folder = Path(enter(tempfile.TemporaryDirectory(dir=".", prefix=".bench-")))  # on a disk

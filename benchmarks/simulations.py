@@ -5,7 +5,7 @@ from functools import partial
 
 from benchmarks.measure import in_turns, rate, show, show_ratio, simulation
 from benchmarks.service import Service, service
-from cardfold.cores import CORES
+from cardfold.machine import CORES
 from cardfold.simulation.chunks import play
 
 GAMES = 5_000_000

@@ -99,9 +99,10 @@ class WorkerCounts(Reply):
 
 
 class Health(Reply):
-    status = one_of("ok", "storage_full")
+    status = one_of("ok", "storage_full", "degraded")
+    shards_down = fields.List(fields.String(), required=True)
     durable = flag("Whether Redis writes every append to disk.")
-    workers = fields.Nested(WorkerCounts, required=True)
+    workers = fields.Nested(WorkerCounts, required=True, allow_none=True)
 
 
 class ProblemReport(Reply):

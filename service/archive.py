@@ -31,6 +31,11 @@ class Archived(msgspec.Struct):
     events: list[Json]
 
 
+class _Outline(msgspec.Struct):
+    id: str
+    events: list[msgspec.Raw]
+
+
 class Log(NamedTuple):
     """The same events, read by their game."""
 
@@ -57,14 +62,23 @@ def stored_game(store: Store, game_id: str) -> Archived:
     return Archived(int(head.format), game_id, next_game, events)
 
 
-def export_game(store: Store, game_id: str) -> bytes:
+def export_game(store: Store, game_id: str) -> Archived:
     archived = stored_game(store, game_id)
     try:
         log_of(archived)  # a fault shows now, and not on the day when the backup is needed
     except Problem as problem:
         if problem.code != "game_not_loaded":  # which must not keep it out of the backup
             raise
-    return encode(archived) + b"\n"
+    return archived
+
+
+def outline_of(text: str) -> tuple[str, int]:
+    """An exported game's id, and how many events it has."""
+    with suppress(*MISSHAPEN):
+        outline = msgspec.json.decode(text, type=_Outline)
+        if ID.fullmatch(outline.id):
+            return outline.id, len(outline.events)
+    raise Unusable("This is no exported game.")
 
 
 def read_game(text: str) -> Archived:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 from marshmallow import Schema, ValidationError, fields, validate
 
 from cardfold.engine import limits
 from cardfold.engine.errors import Unusable
+from cardfold.engine.limits import ROUNDS_OVER_HTTP
 from cardfold.input.fields import Choice, Integer
 from schemas.limits import MOVE_SECONDS
 
@@ -22,36 +23,8 @@ OF_THE_LIBRARY = ("cache_dir", "games")  # which reads them itself, also without
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Settings:
-    redis_url: str | None = None
-    queue_url: str | None = None
-    redis_connections: int = 8
-    redis_memory: int | None = None
-    redis_dir: str | None = None
-    wait_replicas: int = 0
-    api_key: str | None = None
-    operator_key: str | None = None
-    cors_origins: tuple[str, ...] = ()
-    trusted_proxies: int = 0
-    rate_limit: int | None = None
-    bot_share: int | None = None
-    simulation_share: int | None = None
-    max_connections: int = 10_000
-    max_simulations: int = 32
-    max_games: int = limits.GAMES
-    max_rounds: int = limits.ROUNDS_OVER_HTTP
-    max_long_replays: int = 4
-    keep_finished_days: float | None = None
-    keep_abandoned_days: float | None = None
-    pack_after_seconds: float | None = 3600
-    absent_seconds: float = 120
-    heartbeat_seconds: float = 10
-    log_level: str = "info"
-
-
 class Origins(fields.Field[tuple[str, ...]]):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> tuple[str, ...]:
+    def _deserialize(self, value: str, *args: object, **kwargs: object) -> tuple[str, ...]:
         origins = tuple(origin.rstrip("/").lower() for origin in value.replace(",", " ").split())
         if not all("://" in origin or origin == "*" for origin in origins):
             raise ValidationError("Must be origins like https://example.com, between commas.")
@@ -59,7 +32,7 @@ class Origins(fields.Field[tuple[str, ...]]):
 
 
 class Size(fields.Field[int]):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+    def _deserialize(self, value: str, *args: object, **kwargs: object) -> int:
         if found := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([kmgt])i?)?b?", value.lower()):
             size = int(float(found[1]) * (1 << 10 * " kmgt".index(found[2] or " ")))
             if size == 0 or 2**22 <= size < 2**60:
@@ -72,7 +45,7 @@ class OrNever(fields.Field[float | None]):
         super().__init__()
         self.number, self.wanted = number, wanted
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> float | None:
+    def _deserialize(self, value: str, *args: object, **kwargs: object) -> float | None:
         if value.lower() == "never":
             return None
         with suppress(ValidationError):
@@ -85,58 +58,63 @@ def _is_directory(path: str) -> None:
         raise ValidationError(f"There is no directory {path}.")
 
 
-def _positive() -> fields.Float:
-    return fields.Float(validate=validate.Range(0, 100_000, min_inclusive=False))
+POSITIVE = fields.Float(validate=validate.Range(0, 100_000, min_inclusive=False))
+DAYS = OrNever(POSITIVE, "a number of days above 0, up to 100000")
+SECONDS = OrNever(
+    fields.Float(validate=validate.Range(0, 10**10)), "a number of seconds, from 0 up"
+)
 
 
-def _seconds_or_never() -> OrNever:
-    seconds = fields.Float(validate=validate.Range(0, 10**10))
-    return OrNever(seconds, "a number of seconds, from 0 up")
+@dataclass(frozen=True)
+class Settings:
+    """Each is annotated with the field that reads its variable."""
+
+    redis_url: str | None = None  # the one without the prefix
+    queue_url: Annotated[str | None, fields.String()] = None
+    redis_connections: Annotated[int, Integer(2, 1_000)] = 8
+    redis_memory: Annotated[int | None, Size()] = None
+    redis_dir: Annotated[str | None, fields.String(validate=_is_directory)] = None
+    allow_volatile_redis: Annotated[bool, fields.Boolean()] = False
+    wait_replicas: Annotated[int | None, Integer(0, 100)] = None
+    api_key: Annotated[str | None, fields.String()] = None
+    operator_key: Annotated[str | None, fields.String()] = None
+    cors_origins: Annotated[tuple[str, ...], Origins()] = ()
+    trusted_proxies: Annotated[int, Integer(0, 100)] = 0
+    rate_limit: Annotated[int | None, Integer(0, 10**9)] = None
+    bot_share: Annotated[int | None, Integer(0, 10**9)] = None
+    simulation_share: Annotated[int | None, Integer(0, 10**4)] = None
+    max_connections: Annotated[int, Integer(1, 10**6)] = 10_000
+    max_simulations: Annotated[int, Integer(1, 10**4)] = 32
+    max_games: Annotated[int, Integer(1, limits.GAMES)] = limits.GAMES
+    max_rounds: Annotated[int, Integer(ROUNDS_OVER_HTTP, limits.ROUNDS)] = ROUNDS_OVER_HTTP
+    max_long_replays: Annotated[int, Integer(1, 1_000)] = 4
+    keep_finished_days: Annotated[float | None, DAYS] = None
+    keep_abandoned_days: Annotated[float | None, DAYS] = None
+    pack_after_seconds: Annotated[float | None, SECONDS] = 3600
+    absent_seconds: Annotated[float, fields.Float(validate=validate.Range(0, MOVE_SECONDS))] = 120
+    heartbeat_seconds: Annotated[float, POSITIVE] = 10
+    log_level: Annotated[str, Choice(("debug", "info", "warning", "error"))] = "info"
 
 
-def _days_or_never() -> OrNever:
-    return OrNever(_positive(), "a number of days above 0, up to 100000")
-
-
-class Environment(Schema):
-    queue_url = fields.String()
-    redis_connections = Integer(2, 1_000)
-    redis_memory = Size()
-    redis_dir = fields.String(validate=_is_directory)
-    wait_replicas = Integer(0, 100)
-    api_key = fields.String()
-    operator_key = fields.String()
-    cors_origins = Origins()
-    trusted_proxies = Integer(0, 100)
-    rate_limit = Integer(0, 10**9)
-    bot_share = Integer(0, 10**9)
-    simulation_share = Integer(0, 10**4)
-    max_connections = Integer(1, 10**6)
-    max_simulations = Integer(1, 10**4)
-    max_games = Integer(1, limits.GAMES)
-    max_rounds = Integer(limits.ROUNDS_OVER_HTTP, limits.ROUNDS)
-    max_long_replays = Integer(1, 1_000)
-    keep_finished_days = _days_or_never()
-    keep_abandoned_days = _days_or_never()
-    pack_after_seconds = _seconds_or_never()
-    absent_seconds = fields.Float(validate=validate.Range(0, MOVE_SECONDS))
-    heartbeat_seconds = _positive()
-    log_level = Choice(("debug", "info", "warning", "error"))
+FIELDS = {
+    name: hint.__metadata__[0]
+    for name, hint in Settings.__annotations__.items()
+    if name != "redis_url"
+}
 
 
 def from_environment(environment: Mapping[str, str] = os.environ) -> Settings:
-    schema = Environment()
     given = {
         name.removeprefix(PREFIX).lower(): value.strip()
         for name, value in environment.items()
         if name.startswith(PREFIX) and value.strip()
     }
-    for name in sorted(given.keys() - schema.fields.keys()):
+    for name in sorted(given.keys() - FIELDS.keys()):
         del given[name]
         if name not in OF_THE_LIBRARY:
             log.warning("%s is no setting. %s", PREFIX + name.upper(), _suggest(name))
     try:
-        values = schema.load(given)
+        values = Schema.from_dict(FIELDS)().load(given)
     except ValidationError as error:
         name, messages = next(iter(error.normalized_messages().items()))
         raise Unusable(f"{PREFIX}{name.upper()}: {messages[0]}") from None
@@ -145,7 +123,7 @@ def from_environment(environment: Mapping[str, str] = os.environ) -> Settings:
 
 def _suggest(typed: str) -> str:
     """The prefix is left out of the comparison, or every setting would be near."""
-    known = {name: PREFIX + name.upper() for name in (*Environment().fields, *OF_THE_LIBRARY)}
+    known = {name: PREFIX + name.upper() for name in (*FIELDS, *OF_THE_LIBRARY)}
     known |= {"redis_url": "REDIS_URL", "port": "PORT"}
     if nearest := get_close_matches(typed, known, n=1):
         return f"Did you mean {known[nearest[0]]}?"

@@ -1,4 +1,5 @@
-import shutil
+import os
+from pathlib import Path
 
 import pytest
 from redis import Redis
@@ -8,11 +9,17 @@ from cardfold.cli.compile import compile_for
 from cardfold.games import BUILT_IN, GAMES
 from service.api import create_app
 from service.launch.process import python
+from service.launch.redis_program import redis_program
 from service.settings import Settings
 from service.store import Store
 from tests.client import Api
 from tests.helpers import EXAMPLE_GAMES
 from tests.servers import Process, RedisServer, program, serving, until
+
+
+def pytest_configure():
+    """Where the machine has no Redis, the tests get theirs as `cardfold serve` does."""
+    os.environ["PATH"] += f"{os.pathsep}{Path(redis_program()).parent}"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -75,9 +82,8 @@ def fake_redis(tmp_path_factory):
 
 @pytest.fixture
 def redis_url(request):
-    """An empty Redis: the kind that the test is parametrised with, or else the best at hand."""
-    best = "real_redis" if shutil.which("redis-server") else "fake_redis"
-    url = request.getfixturevalue(getattr(request, "param", best))
+    """An empty Redis: the kind that the test is parametrised with, or else a real one."""
+    url = request.getfixturevalue(getattr(request, "param", "real_redis"))
     with Redis.from_url(url, protocol=2) as redis:
         redis.flushall()
     return url

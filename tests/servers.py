@@ -52,6 +52,7 @@ def environment(**settings):
         for name, value in os.environ.items()
         if name == "CARDFOLD_CACHE_DIR" or not name.startswith(("CARDFOLD_", "REDIS_URL", "PORT"))
     }
+    inherited["CARDFOLD_ALLOW_VOLATILE_REDIS"] = "1"  # most tests throw their Redis away
     return inherited | {name: str(value) for name, value in settings.items()}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from redis import RedisError
+from rq.job import Job
 
 from cardfold.engine.errors import Problem
 from service.settings import from_environment
@@ -49,3 +50,23 @@ def play_turns(*game_ids: str) -> None:
 def play_chunk() -> None:
     if not _attempt("A simulation or an analysis", partial(runs.take_turn, store())):
         raise JobFailed
+
+
+BY_NAME: dict[str, Callable[..., None]] = {
+    f"{__name__}.{job.__name__}": job for job in (play_turns, play_chunk)
+}
+
+
+class OurJob(Job):
+    """RQ would import and call whatever a queued job names, as its function or as a hook."""
+
+    def restore(self, raw_data: dict[bytes, bytes]) -> None:
+        hooks = (b"_callback_name", b"webhooks")
+        super().restore({name: v for name, v in raw_data.items() if not name.endswith(hooks)})
+
+    @property
+    def func(self) -> Callable[..., None]:
+        if self.func_name not in BY_NAME:
+            log.error("Job %s names no job of ours, and is dropped", self.id)
+            raise JobFailed
+        return BY_NAME[self.func_name]

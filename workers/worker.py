@@ -17,7 +17,6 @@ from rq import SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
-from rq.utils import import_attribute
 
 from cardfold import compiled
 from cardfold.engine.errors import Problem
@@ -87,7 +86,13 @@ def work(queue: str, settings: Settings) -> None:
 def _take_jobs(queue: str, redis: Redis) -> None:
     """Until Redis fails, and RQ gives up."""
     redis.ping()
-    worker = Worker(queue, connection=redis, serializer=JSONSerializer, worker_ttl=WORKER_TTL)
+    worker = Worker(
+        queue,
+        connection=redis,
+        serializer=JSONSerializer,
+        job_class=jobs.OurJob,
+        worker_ttl=WORKER_TTL,
+    )
     worker.work(logging_level="WARNING")
 
 
@@ -95,7 +100,7 @@ def _work_off(backlog: Backlog) -> None:
     while not stopping.is_set():
         job = backlog.take()
         with suppress(jobs.JobFailed):
-            import_attribute(job.function)(*job.args)
+            jobs.BY_NAME[job.function](*job.args)
 
 
 def _warm_up(queue: str) -> None:

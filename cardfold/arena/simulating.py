@@ -12,7 +12,6 @@ import numpy as np
 from cardfold.arena import runs
 from cardfold.arena.guest import Policy
 from cardfold.arena.own_bot import Choose
-from cardfold.cores import CORES
 from cardfold.engine import Json
 from cardfold.engine.events import RANDOM
 from cardfold.input.base import read, within
@@ -20,6 +19,7 @@ from cardfold.input.fields import Integer
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import SimulationRequest
 from cardfold.lookup import GameLike, game_among
+from cardfold.machine import CORES
 from cardfold.simulation.chunks import Played
 from cardfold.simulation.counting import tally_of
 from cardfold.simulation.spreadsheet import Columns, columns_of

@@ -19,10 +19,10 @@ COMMANDS = {
     "league": "cardfold.cli.league:league",
     "check": "cardfold.cli.check:check",
     "compile": "cardfold.cli.compile:compile_kernels",
-    "verify": "service.cli.stored:verify",
-    "export": "service.cli.stored:export",
-    "import": "service.cli.stored:import_",
-    "simulations": "service.cli.stored:simulations",
+    "verify": "service.cli.backups:verify",
+    "export": "service.cli.backups:export",
+    "import": "service.cli.backups:import_",
+    "simulations": "service.cli.queued:simulations",
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cardfold.cores import CORES
+from cardfold.machine import CORES
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -4,12 +4,12 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any
 
 from cardfold.client import many
+from cardfold.client.addresses import path_of
 from cardfold.client.games import Choose, RemoteGame, RemoteSeat
-from cardfold.client.runs import RemoteAnalysis, RemoteSimulation
-from cardfold.client.transport import Transport, path_of
+from cardfold.client.queued import RemoteAnalysis, RemoteSimulation
+from cardfold.client.service import Service
 from cardfold.engine import Json
 from cardfold.input.from_python import as_text
 
@@ -34,33 +34,32 @@ class Client:
         timeout: float = 30,
     ) -> None:
         key = os.environ.get("CARDFOLD_API_KEY", "") if api_key is None else api_key
-        self._transport = Transport(url, key, retry_seconds, timeout)
         operator_key = operator_key or os.environ.get("CARDFOLD_OPERATOR_KEY") or key
-        self._as_operator = Transport(url, operator_key, retry_seconds, timeout)
+        self._service = Service(url, key, operator_key, retry_seconds, timeout)
 
     def __repr__(self) -> str:
-        return f"<Client of {self._transport.root}>"
+        return f"<Client of {self._service.root}>"
 
     def rules(self, game: str | None = None) -> Json:
         """The players, bots and options of a game, or of all."""
-        return self._transport.get("/rules" if game is None else path_of("rules", game))
+        return self._service.get("/rules" if game is None else path_of("rules", game))
 
-    def create(self, game: str, **fields: Any) -> RemoteGame:
+    def create(self, game: str, **fields: object) -> RemoteGame:
         """The fields are those of `POST /v1/games`."""
-        created = self._transport.post("/games", {"game": game, **fields})
-        return RemoteGame(self._transport, created["id"], created["owner_token"], created["tokens"])
+        created = self._service.post("/games", {"game": game, **fields})
+        return RemoteGame(self._service, created["id"], created["owner_token"], created["tokens"])
 
     def game(
         self, id: str, *, owner_token: str | None = None, tokens: Sequence[str | None] = ()
     ) -> RemoteGame:
         """One that exists already."""
-        return RemoteGame(self._transport, id, owner_token, tokens)
+        return RemoteGame(self._service, id, owner_token, tokens)
 
     def lobby(self) -> Iterator[Json]:
         """The view of each listed game with an open seat, newest first."""
         after = None
         while True:
-            page = self._transport.get("/games", after=after, limit=100)
+            page = self._service.get("/games", after=after, limit=100)
             yield from page["games"]
             if not (after := page["next"]):
                 return
@@ -74,7 +73,7 @@ class Client:
         """
         query = {"limit": limit, "events": bool(events)}
         while True:
-            page = self._as_operator.poll("/feed", None, wait, _has_games, after=after, **query)
+            page = self._service.poll("/feed", None, wait, _has_games, after=after, **query)
             after, goes_on = page["next"], page["more"] or (wait and page["games"])
             yield page
             if not goes_on:
@@ -83,46 +82,46 @@ class Client:
     def views(self, of: Iterable[RemoteGame | RemoteSeat], *, wait: float = 0) -> list[Json]:
         """`{id, view, problem}` for each. Waits until any seat has to move, or any game ends."""
         watchers = list(of)
-        return many.views(self._transport, watchers, [None] * len(watchers), wait)
+        return many.views(self._service, watchers, [None] * len(watchers), wait)
 
     def play(
         self, seats: Iterable[RemoteSeat], choose: Choose, rng: Random | None = None
     ) -> list[Json]:
         """Play all these seats at once with `choose(view, rng)`, and give each one's result."""
-        return many.play(self._transport, list(seats), choose, rng or Random())
+        return many.play(self._service, list(seats), choose, rng or Random())
 
     def replay(
-        self, record: Mapping[str, Any], *, at: int | None = None, seat: int | None = None
+        self, record: Mapping[str, object], *, at: int | None = None, seat: int | None = None
     ) -> Json:
         """What `POST /v1/replays` gives, with all the events."""
-        replayed = self._transport.post("/replays", record, at=at, seat=seat, limit=1000)
+        replayed = self._service.post("/replays", record, at=at, seat=seat, limit=1000)
         if replayed.pop("more"):
             query = {"at": at, "seat": seat, "after": len(replayed["events"])}
-            rest = self._transport.send(
+            rest = self._service.send(
                 "POST", "/replays", None, query, as_text(record), "application/x-ndjson"
             )
-            replayed["events"] += map(json.loads, rest.data.splitlines())
+            replayed["events"] += map(json.loads, rest.content.splitlines())
         return replayed
 
-    def simulate(self, game: str, **fields: Any) -> RemoteSimulation:
+    def simulate(self, game: str, **fields: object) -> RemoteSimulation:
         """Queue one. The fields are those of `POST /v1/simulations`."""
-        queued = self._transport.post("/simulations", {"game": game, **fields})
-        return RemoteSimulation(self._transport, queued["id"], queued["owner_token"])
+        queued = self._service.post("/simulations", {"game": game, **fields})
+        return RemoteSimulation(self._service, queued["id"], queued["owner_token"])
 
     def simulation(self, id: str, *, owner_token: str | None = None) -> RemoteSimulation:
         """One that exists already."""
-        return RemoteSimulation(self._transport, id, owner_token)
+        return RemoteSimulation(self._service, id, owner_token)
 
-    def analyse(self, game: Mapping[str, Any] | RemoteGame | str) -> RemoteAnalysis:
+    def analyse(self, game: Mapping[str, object] | RemoteGame | str) -> RemoteAnalysis:
         """Queue the analysis of a record, or of a finished game or its id."""
         named = game.id if isinstance(game, RemoteGame) else game
         body = {"game_id": named} if isinstance(named, str) else named
-        queued = self._transport.post("/analyses", body)
-        return RemoteAnalysis(self._transport, queued["id"], queued["owner_token"])
+        queued = self._service.post("/analyses", body)
+        return RemoteAnalysis(self._service, queued["id"], queued["owner_token"])
 
     def analysis(self, id: str, *, owner_token: str | None = None) -> RemoteAnalysis:
         """One that exists already."""
-        return RemoteAnalysis(self._transport, id, owner_token)
+        return RemoteAnalysis(self._service, id, owner_token)
 
 
 def _has_games(page: Json) -> bool:

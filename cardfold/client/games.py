@@ -4,15 +4,15 @@ import json
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any
 
+from cardfold.client.addresses import path_of
 from cardfold.client.refusals import OVERTAKEN
-from cardfold.client.transport import LONGEST_WAIT, Transport, path_of
+from cardfold.client.service import LONGEST_WAIT, Service
 from cardfold.engine import Json
 from cardfold.engine.errors import IllegalMove, InvalidInput, Problem
 from cardfold.input.from_python import as_sent
 
-Choose = Callable[[Json, Random], Mapping[str, Any]]
+Choose = Callable[[Json, Random], Mapping[str, object]]
 
 PAGE = 1000
 RECONNECT_SECONDS = 0.5
@@ -21,13 +21,13 @@ RECONNECT_SECONDS = 0.5
 class Watcher:
     """What anyone can ask of a game. The token, if any, decides how much they are shown."""
 
-    def __init__(self, transport: Transport, game_id: str, token: str | None) -> None:
-        self._transport, self._id, self._token = transport, game_id, token
+    def __init__(self, service: Service, game_id: str, token: str | None) -> None:
+        self._service, self._id, self._token = service, game_id, token
         self._path = path_of("games", game_id)
 
     def view(self, *, wait: float = 0, after: int | None = None) -> Json:
         """Waits that many seconds at most: for your turn, or for `seq` to be above `after`."""
-        return self._transport.poll(
+        return self._service.poll(
             self._path, self._token, wait, lambda view: ends_wait(view, after), after=after
         )
 
@@ -35,7 +35,7 @@ class Watcher:
         """All those so far."""
         events: list[Json] = []
         while True:
-            page = self._transport.get(f"{self._path}/events", self._token, after=after, limit=PAGE)
+            page = self._service.get(f"{self._path}/events", self._token, after=after, limit=PAGE)
             events += page["events"]
             if not page["more"]:
                 return events
@@ -47,7 +47,7 @@ class Watcher:
         while True:
             resumed_at = after
             try:
-                for line in self._transport.lines(f"{self._path}/stream", self._token, after=after):
+                for line in self._service.lines(f"{self._path}/stream", self._token, after=after):
                     if line.startswith(b"data:"):
                         event = json.loads(line.removeprefix(b"data:"))
                         after, last_type = event["seq"], event["type"]
@@ -62,18 +62,18 @@ class Watcher:
 
     def replay(self, *, at: int | None = None, seat: int | None = None) -> Json:
         """The view after event `at`. Once the game is over, also as any `seat` saw it."""
-        return self._transport.get(f"{self._path}/replay", self._token, at=at, seat=seat)
+        return self._service.get(f"{self._path}/replay", self._token, at=at, seat=seat)
 
     def record(self) -> Json:
         """Of a finished game."""
-        return self._transport.get(f"{self._path}/record", self._token)
+        return self._service.get(f"{self._path}/record", self._token)
 
     def _ended_at(self, seq: int) -> bool:
         view = self.view()
         return bool(view["status"] == "finished" and view["seq"] <= seq)
 
-    def _post(self, action: str, body: object, token: str | None, **query: Any) -> Json:
-        return self._transport.post(f"{self._path}/{action}", body, token, **query)
+    def _post(self, action: str, body: object, token: str | None, **query: float) -> Json:
+        return self._service.post(f"{self._path}/{action}", body, token, **query)
 
 
 class RemoteGame(Watcher):
@@ -81,16 +81,16 @@ class RemoteGame(Watcher):
 
     def __init__(
         self,
-        transport: Transport,
+        service: Service,
         game_id: str,
         owner_token: str | None = None,
         tokens: Sequence[str | None] = (),
     ) -> None:
-        super().__init__(transport, game_id, None)
+        super().__init__(service, game_id, None)
         self.id, self.owner_token, self.tokens = game_id, owner_token, list(tokens)
 
     def __repr__(self) -> str:
-        return f"<RemoteGame {self.id} at {self._transport.root}>"
+        return f"<RemoteGame {self.id} at {self._service.root}>"
 
     def seat(self, number: int, token: str | None = None) -> "RemoteSeat":
         """A human's seat. It needs its `token` unless that is among `tokens`."""
@@ -114,20 +114,20 @@ class RemoteGame(Watcher):
 
     def delete(self) -> None:
         """As the owner."""
-        self._transport.delete(self._path, self.owner_token)
+        self._service.delete(self._path, self.owner_token)
 
 
 class RemoteSeat(Watcher):
     """From `RemoteGame.seat` or `RemoteGame.join`."""
 
     def __init__(self, game: RemoteGame, number: int, token: str) -> None:
-        super().__init__(game._transport, game.id, token)
+        super().__init__(game._service, game.id, token)
         self.game, self.number, self.token = game, number, token
 
     def __repr__(self) -> str:
-        return f"<RemoteSeat {self.number} of {self.game.id} at {self._transport.root}>"
+        return f"<RemoteSeat {self.number} of {self.game.id} at {self._service.root}>"
 
-    def move(self, move: Mapping[str, Any]) -> Json:
+    def move(self, move: Mapping[str, object]) -> Json:
         """Gives the view after it, or raises IllegalMove."""
         return self._post("moves", move, self.token)
 
@@ -151,7 +151,7 @@ class RemoteSeat(Watcher):
     def rematch(self) -> "RemoteSeat":
         """This seat in the next game, to which all tokens carry over."""
         asked, game = self._post("rematch", {}, self.token), self.game
-        following = RemoteGame(self._transport, asked["id"], game.owner_token, game.tokens)
+        following = RemoteGame(self._service, asked["id"], game.owner_token, game.tokens)
         return following.seat(asked["seat"], asked["token"])
 
     def _try(self, move: object, wait: float = 0) -> Json | None:

@@ -6,7 +6,7 @@ from random import Random
 
 from cardfold.client.games import Choose, RemoteSeat, Watcher, decision, ends_wait
 from cardfold.client.refusals import refusal_from
-from cardfold.client.transport import LONGEST_WAIT, Transport, waits
+from cardfold.client.service import LONGEST_WAIT, Service, waits
 from cardfold.engine import Json
 
 BATCH = 200  # the most games in a request
@@ -15,7 +15,7 @@ MOVES_AT_ONCE = 8
 
 
 def views(
-    transport: Transport, watchers: Sequence[Watcher], afters: Sequence[int | None], wait: float
+    service: Service, watchers: Sequence[Watcher], afters: Sequence[int | None], wait: float
 ) -> list[Json]:
     asked = [
         {"id": watcher._id, "token": watcher._token, "after": after}
@@ -29,7 +29,7 @@ def views(
         results, has_news = [], not batches
         for batch in batches:
             held = last_wait if batch is batches[-1] and not has_news else 0
-            results += transport.post("/views", {"games": batch}, wait=held)["results"]
+            results += service.post("/views", {"games": batch}, wait=held)["results"]
             has_news = has_news or any(map(_is_news, results, afters))
         if has_news:
             break
@@ -40,9 +40,7 @@ def _is_news(result: Json, after: int | None) -> bool:
     return bool(result["problem"] or (result["view"] and ends_wait(result["view"], after)))
 
 
-def play(
-    transport: Transport, seats: Sequence[RemoteSeat], choose: Choose, rng: Random
-) -> list[Json]:
+def play(service: Service, seats: Sequence[RemoteSeat], choose: Choose, rng: Random) -> list[Json]:
     """The bot thinks in this thread, while its moves are on their way in others."""
     latest: dict[int, Json | None] = dict.fromkeys(range(len(seats)))  # of the unfinished
     results: dict[int, Json] = {}
@@ -51,19 +49,19 @@ def play(
             due = {n: view for n, view in latest.items() if view and view["legal_moves"]}
             sent = {n: senders.submit(seats[n]._try, decision(choose, due[n], rng)) for n in due}
             latest |= {n: reply.result() for n, reply in sent.items()}
-            latest |= _news(transport, seats, latest)
+            latest |= _news(service, seats, latest)
             results |= {n: view["result"] for n, view in latest.items() if view and view["result"]}
             latest = {n: view for n, view in latest.items() if n not in results}
     return [results[n] for n in range(len(seats))]
 
 
 def _news(
-    transport: Transport, seats: Sequence[RemoteSeat], latest: dict[int, Json | None]
+    service: Service, seats: Sequence[RemoteSeat], latest: dict[int, Json | None]
 ) -> dict[int, Json | None]:
     """The views that have changed. It waits for one only if there is nothing else to do."""
     is_idle = all(view and not ends_wait(view, None) for view in latest.values())
     afters = [view["seq"] if view else None for view in latest.values()]
-    found = views(transport, [seats[n] for n in latest], afters, LONGEST_WAIT if is_idle else 0)
+    found = views(service, [seats[n] for n in latest], afters, LONGEST_WAIT if is_idle else 0)
     for result in found:
         if result["problem"]:
             raise refusal_from(result["problem"])

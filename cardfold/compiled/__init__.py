@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, cast
 
 from filelock import FileLock
 
-from cardfold.compiled.cache import DONE, SETTING, folder_of
+from cardfold.cache import DONE, SETTING
+from cardfold.compiled.cache import folder_of
 from cardfold.engine.errors import Unusable
 from cardfold.sources import PACKAGE
 

@@ -30,8 +30,8 @@ class Call:
 
     def token_hash(self) -> str | None:
         """None from a spectator. A header that holds no token matches nobody."""
-        header = self.header("Authorization")
-        if header is None:
+        header = self.header("X-Authorization") or self.header("Authorization")
+        if header is None or header.startswith("Basic "):  # which is for a proxy in front
             token = (
                 self.request.args.get("token") if "token" in instance(self._query).fields else None
             )

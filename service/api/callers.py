@@ -65,6 +65,7 @@ def require_operator_key(call: Call) -> None:
 
 
 def _require_key(call: Call, wanted: str, name: str) -> None:
-    given = call.header("X-API-Key") or ""
+    scheme, _, bearer = (call.header("Authorization") or "").partition(" ")
+    given = call.header("X-API-Key") or (bearer.strip() if scheme.lower() == "bearer" else "")
     if not hmac.compare_digest(wanted.encode(), given.encode("latin-1", "replace")):
         raise Problem("unauthorized", f"This server needs its {name} for that, as `X-API-Key`.")

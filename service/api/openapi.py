@@ -30,7 +30,7 @@ SECURITY: dict[str | None, list[Json]] = {
     "token": [{"token": []}],
     "optional token": [{}, {"token": []}],
     "key": [{}, {"key": []}],
-    "operator key": [{"key": []}],
+    "operator key": [{"key": []}, {"token": []}],
 }
 IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",

@@ -1,9 +1,10 @@
-"""Writing a file that is never left half written."""
+"""Writing a backup that is never left half written, and never takes the place of a better one."""
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
@@ -13,8 +14,11 @@ from cardfold.engine.errors import Unusable
 
 
 @contextmanager
-def replacing(name: str) -> Iterator[IO[bytes]]:
-    """Write a file that only its owner can read. An older one stays until the new one is whole."""
+def replacing(name: str, objection: Callable[[], str | None]) -> Iterator[IO[bytes]]:
+    """Write a file that only its owner can read. An older one stays until the new one is whole.
+
+    If there is then an objection to losing the older one, the new one goes beside it.
+    """
     path = Path(name).resolve()
     if name == "-" or (Path(name).exists() and not path.is_file()):
         with click.open_file(name, "wb") as stream:
@@ -28,12 +32,19 @@ def replacing(name: str) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.chmod(0o600)
-        draft.replace(path)
-    _sync(path.parent)
+        if not (path.exists() and (reason := objection())):
+            return _move(draft, path)
+        if not draft.stat().st_size:
+            raise Unusable(f"No game could be exported, so {name} is left as it was: {reason}.")
+        stem, dot, suffixes = path.name.partition(".")
+        beside = path.with_name(f"{stem}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}{dot}{suffixes}")
+        _move(draft, beside)
+        raise Unusable(f"{name} is left as it was: {reason}. The new export is in {beside}.")
 
 
-def _sync(folder: Path) -> None:
-    """Or a power cut could undo a rename in it. Some file systems cannot."""
+def _move(draft: Path, path: Path) -> None:
+    """With a sync, or a power cut could undo it. Some file systems have none for a folder."""
+    draft.replace(path)
     with suppress(OSError), ExitStack() as stack:
-        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        stack.callback(os.close, descriptor := os.open(path.parent, os.O_RDONLY))
         os.fsync(descriptor)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cardfold.cli import options
-from cardfold.cores import CORES
+from cardfold.machine import CORES
 
 SOME, ANY = click.IntRange(min=1), click.IntRange(min=0)
 WEB_WORKERS = min(CORES, 4)
@@ -17,6 +17,7 @@ WEB_WORKERS = min(CORES, 4)
 @click.option("--host", default="127.0.0.1")
 @options.port
 @options.data_dir
+@click.option("--in-memory", is_flag=True, help="Run without Redis, and keep nothing.")
 @click.option("--web-workers", type=SOME, default=WEB_WORKERS)
 @click.option("--bot-workers", type=ANY, default=1)
 @click.option("--simulation-workers", type=ANY, default=CORES)
@@ -24,6 +25,7 @@ def serve(
     host: str,
     port: int,
     data_dir: Path,
+    in_memory: bool,
     web_workers: int,
     bot_workers: int,
     simulation_workers: int,
@@ -39,7 +41,8 @@ def serve(
     from service.launch import supervisor
 
     own_games.load_listed()  # a slip in the setting is told before anything starts
-    supervisor.serve(host, port, data_dir, web_workers, bot_workers, simulation_workers)
+    kept_in = None if in_memory else data_dir
+    supervisor.serve(host, port, kept_in, web_workers, bot_workers, simulation_workers)
 
 
 @click.command()

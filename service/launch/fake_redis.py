@@ -1,4 +1,4 @@
-"""fakeredis on a Unix socket, for a first try on a machine without Redis."""
+"""fakeredis on a Unix socket, for `cardfold serve --in-memory` and the tests."""
 
 import socket
 import sys

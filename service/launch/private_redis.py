@@ -9,41 +9,34 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from redis import Redis, RedisError
 
+from cardfold import machine
 from cardfold.engine.errors import Unusable
 from service.launch.data_dir import DataDir
-from service.launch.memory import default_limit
-from service.launch.process import RESTART_SECONDS, Process, python, stop
+from service.launch.process import RESTART_SECONDS, Process, stop
+from service.launch.redis_program import redis_program
 
 LONGEST_SOCKET_PATH = 100
 STOP_SECONDS = 60
+LEAST_GROWTH = 64 * 2**20
 ALWAYS = {"appendonly": "yes", "maxmemory-policy": "noeviction", "port": 0, "save": ""}
 DURABLE = {"appendfsync": "always"}
 # With `always`, Redis exits when it cannot write. For want of a replica, this one takes no write.
 READ_ONLY = {"appendfsync": "no", "min-replicas-to-write": 1, "auto-aof-rewrite-percentage": 0}
-NOTHING_IS_KEPT = (
-    "Warning: no redis-server was found, so this runs on fakeredis, and nothing is kept when it "
-    "stops. Get Redis with `apt install redis-server`, or set REDIS_URL."
-)
 DISK_IS_FULL = (
     "The disk of {} is full: no space is left. Games can be read and exported to another disk, "
     "but nothing can be stored until you free some space."
 )
 
 
-def server_program() -> str | None:
-    return shutil.which("redis-server") or shutil.which("valkey-server")
-
-
 def running_url(data_dir: DataDir) -> str | None:
     """Where the Redis of a `cardfold serve` on this very directory answers, if one does."""
     if not data_dir.is_in_use():
         return None
-    urls = [_url(data_dir.socket)]
+    urls = [socket_url(data_dir.socket)]
     with suppress(FileNotFoundError):
         urls.append(data_dir.url_file.read_text())
     return next((url for url in urls if url and _answers(url)), None)
@@ -70,14 +63,12 @@ class PrivateRedis:
 
     def __init__(self, data_dir: DataDir, socket: Path, lock: int, memory: int | None) -> None:
         self.data_dir, self.socket, self.lock, self.memory = data_dir, socket, lock, memory
-        self.url, self.program = _url(socket), server_program()
-        if not self.program:
-            _say(NOTHING_IS_KEPT)
+        self.url, self.program = socket_url(socket), redis_program()
         self._start()
 
     def _start(self) -> None:
         self.is_ready, self.next_look = False, time.monotonic() + RESTART_SECONDS
-        self.read_only = bool(self.program) and not self.data_dir.has_room()
+        self.read_only = not self.data_dir.has_room()
         if self.read_only:
             _say(DISK_IS_FULL.format(self.data_dir.path))
         self.log_start = self.data_dir.log.stat().st_size if self.data_dir.log.exists() else 0
@@ -85,8 +76,6 @@ class PrivateRedis:
         self.process = Process("Redis", self._command(), files=[self.lock], umask=0o077)
 
     def _command(self) -> list[str]:
-        if not self.program:
-            return python("service.launch.fake_redis", self.socket)
         config = ALWAYS | (READ_ONLY if self.read_only else DURABLE)
         config |= {"dir": self.data_dir.path, "unixsocket": self.socket}
         config |= {"logfile": os.devnull if self.read_only else self.data_dir.log}
@@ -105,9 +94,9 @@ class PrivateRedis:
             redis.dbsize()  # PING would fail on a full disk
             if self.read_only:
                 redis.config_set("appendonly", "no")
-            elif self.program:
-                memory: Any = redis.info("memory")
-                limit = default_limit(memory["used_memory"]) if self.memory is None else self.memory
+            else:
+                stored = redis.info("memory")["used_memory"]
+                limit = default_limit(stored) if self.memory is None else self.memory
                 redis.config_set("maxmemory", limit)
             with suppress(OSError):  # without it, the socket in the directory is still found
                 self.data_dir.url_file.write_text(self.url)
@@ -138,9 +127,14 @@ class PrivateRedis:
             with suppress(OSError), self.data_dir.log.open(errors="replace") as log:
                 log.seek(self.log_start)
                 said = log.read().strip().rpartition("\n")[2].rpartition(" # ")[2]
-        if self.program and "-check-aof" in said:
+        if "-check-aof" in said:
             return _how_to_repair(self.program, self.data_dir.path)
         return f"{self.data_dir.log} ends: {said}" if said else f"Its exit status was {status}."
+
+
+def default_limit(stored: int) -> int:
+    """Half, as Redis forks to rewrite its files. A store that is larger already can still grow."""
+    return max(machine.memory() // 2, stored + max(stored // 4, LEAST_GROWTH))
 
 
 def _how_to_repair(program: str, folder: Path) -> str:
@@ -155,7 +149,7 @@ def _how_to_repair(program: str, folder: Path) -> str:
     )
 
 
-def _url(socket: Path) -> str:
+def socket_url(socket: Path) -> str:
     return f"unix://{quote(str(socket))}"
 
 

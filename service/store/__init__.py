@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from redis import Redis
+from redis import Redis, RedisError
 
 from cardfold import own_games
 from cardfold.engine.errors import Unusable
@@ -12,8 +12,16 @@ from service.runs.analysis import AnalysisRun
 from service.runs.simulation import SimulationRun
 from service.settings import Settings
 from service.store import keys, preflight
+from service.store.backups import Backups
 from service.store.cluster import Cluster
-from service.store.connection import URL_FORMS, ClusterUrl, connect, is_cluster, without_secrets
+from service.store.connection import (
+    LOGIN_IN_QUERY,
+    URL_FORMS,
+    ClusterUrl,
+    connect,
+    is_cluster,
+    without_secrets,
+)
 from service.store.feed import Feed
 from service.store.indexes import Indexes
 from service.store.jobs import Jobs
@@ -36,6 +44,7 @@ class Store:
         self.url = settings.redis_url
         self.queue_url = settings.queue_url or self.url
         self._replicas, self._connections = settings.wait_replicas, settings.redis_connections
+        self._may_be_volatile = settings.allow_volatile_redis
         with _reading("REDIS_URL"):
             self.shards = self._connect()
         self.redis = self.shards.of(keys.SERVICE).redis
@@ -43,6 +52,7 @@ class Store:
         self.log = EventLog(self.shards, self.scripts)
         self.feed = Feed(self.shards, self.scripts)
         self.packer = Packer(self.log, self.feed)
+        self.backups = Backups(self.shards)
         self.indexes = Indexes(self.shards, self.scripts)
         self.simulations = Runs(
             self.shards, self.scripts, SimulationRun, keys.SIMULATIONS, "games_simulated"
@@ -59,8 +69,7 @@ class Store:
         self.notifier = Notifier(self.shards)
 
     def _connect(self) -> Shards:
-        set_apart = 2 if self._replicas else 1  # for wake-ups, and for writes that wait
-        connections = self._connections + set_apart
+        connections = self._connections + 2  # for wake-ups, and for writes that wait
         if is_cluster(self.url):
             return Cluster(ClusterUrl.read(self.url), connections, self._replicas)
         return OneRedis(connect(self.url, connections), self._replicas)
@@ -100,14 +109,18 @@ class Store:
     def require_fit(self) -> None:
         """Whether the service can run on this Redis."""
         queue, patterns = self.jobs.redis, preflight.OF_THE_STORE
-        commands = ["WAIT 1 1"] * bool(self._replicas)
-        commands += [preflight.ON_A_CLUSTER] * self.shards.is_cluster
+        commands = [preflight.ON_A_CLUSTER] * self.shards.is_cluster
         if not self.jobs.is_apart:
             patterns = patterns | preflight.OF_THE_QUEUE
         with _checking("REDIS_URL", self.url):
             for primary in self._primaries():
-                preflight.require_permissions(primary, patterns, preflight.OURS, *commands)
-                preflight.warn_of_eviction(primary)
+                waits = (
+                    preflight.has_replicas(primary) if self._replicas is None else self._replicas
+                )
+                needed = commands + ["WAIT 1 1"] * bool(waits)
+                preflight.require_permissions(primary, patterns, preflight.OURS, *needed)
+                if not self._may_be_volatile:
+                    preflight.require_lasting(primary)
                 primary.connection_pool.disconnect()  # the asker may never need it again
         if self.jobs.is_apart:
             with _checking("CARDFOLD_QUEUE_URL", self.queue_url):
@@ -124,7 +137,7 @@ class Store:
 def _reading(setting: str) -> Iterator[None]:
     try:
         yield
-    except ValueError:  # whose text can quote the password
+    except (TypeError, ValueError):  # whose text can quote the password
         raise Unusable(f"{setting} cannot be read. {URL_FORMS}") from None
 
 
@@ -132,6 +145,8 @@ def _reading(setting: str) -> Iterator[None]:
 def _checking(setting: str, url: str) -> Iterator[None]:
     try:
         yield
-    except preflight.Unfit as reason:
-        where = without_secrets(url)
+    except (preflight.Unfit, RedisError, TypeError, ValueError) as error:
+        # The last two are a bad option's, which may be the rest of a password with a `&`.
+        may_leak = isinstance(error, TypeError | ValueError) and LOGIN_IN_QUERY.search(url)
+        where, reason = without_secrets(url), URL_FORMS if may_leak else error
         raise Unusable(f"Cannot use the Redis of {setting} ({where}): {reason}") from None

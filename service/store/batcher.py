@@ -16,6 +16,7 @@ from redis import ConnectionError, ReadOnlyError, ResponseError
 from service.store.pool import Pool
 
 Command = tuple[str | bytes | int | float, ...]
+Reply = Any  # RESP has no types to declare: its shape is the command's
 MOST_AT_ONCE = 64
 
 _pack: Any = hiredis.pack_command  # its stub takes a tuple of one only

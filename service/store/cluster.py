@@ -15,7 +15,9 @@ from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainErr
 
 from service.store import keys
 from service.store.batcher import Command
-from service.store.connection import TIMEOUT, Address, ClusterUrl, connect
+from service.store.connection import TIMEOUT, ClusterUrl, connect
+from service.store.replication import Replicas
+from service.store.sentinel import Address
 from service.store.shards import Awaited, Server, Shard, Shards
 from service.store.topology import Topology
 
@@ -31,8 +33,8 @@ def tag_in(command: Command) -> str:
 class Cluster(Shards):
     is_cluster = True
 
-    def __init__(self, url: ClusterUrl, connections: int, replicas: int) -> None:
-        self._url, self._connections, self.replicas = url, connections, replicas
+    def __init__(self, url: ClusterUrl, connections: int, replicas: int | None) -> None:
+        self._url, self._connections, self._replicas = url, connections, replicas
         self.topology = Topology(url.seeds, self.client_of)
         self._servers: dict[Address, Server] = {}
         self._shards: dict[str, Shard] = {}
@@ -55,6 +57,9 @@ class Cluster(Shards):
     def holds(self, server: Server, tag: str) -> bool:
         address = self.topology.owner(tag)
         return address is not None and self._servers.get(address) is server
+
+    def name_of(self, tag: str) -> str:
+        return "{}:{}".format(*self.topology.owner(tag) or ("nowhere", 0))
 
     def layout(self) -> object:
         return self.topology.changes
@@ -110,7 +115,8 @@ class Cluster(Shards):
             with self._lock:
                 if address not in self._servers:
                     redis = connect(self._url.of(address), self._connections)
-                    self._servers[address] = Server(redis, self.replicas, tag_in)
+                    replicas = Replicas(self._replicas, partial(self.topology.replicas_up, address))
+                    self._servers[address] = Server(redis, replicas, tag_in)
         return self._servers[address]
 
     def _learn_from(self, reply: Any, address: Address) -> Any:
@@ -124,7 +130,7 @@ class Cluster(Shards):
 class _Slot(Shard):
     def __init__(self, cluster: Cluster, tag: str) -> None:
         self._call = partial(cluster.call, tag)
-        self.redis, self.replicas = _Routed(self._call), cluster.replicas
+        self.redis = _Routed(self._call)
 
     def send(self, command: Command, confirmed: bool = False) -> Any:
         return self._call(lambda server: server.send(command, confirmed))

@@ -9,10 +9,10 @@ from redis.backoff import ConstantBackoff
 from redis.connection import URL_QUERY_ARGUMENT_PARSERS, parse_url
 from redis.exceptions import ConnectionError, ReadOnlyError
 from redis.retry import Retry
-from redis.sentinel import Sentinel
 
 from service.store.fair_queue import FairQueue
 from service.store.pool import Pool, SentinelPool
+from service.store.sentinel import Address, Sentinels
 
 TIMEOUT = 4
 URL_FORMS = (
@@ -21,7 +21,7 @@ URL_FORMS = (
     "redis+cluster://host:6379,host:6379."
 )
 
-Address = tuple[str, int]
+LOGIN_IN_QUERY = re.compile(r"[?&](?:sentinel_)?(?:username|password)=")
 
 
 class ClusterUrl(NamedTuple):
@@ -34,7 +34,7 @@ class ClusterUrl(NamedTuple):
     @classmethod
     def read(cls, url: str) -> Self:
         found = re.fullmatch(r"(rediss?)\+cluster://([^/?]*@)?([^/?@]+)/?0?(\?.*)?", url)
-        if not found:
+        if not found or _has_stray_password(url):
             raise ValueError(URL_FORMS)
         hosts = [urlsplit(f"//{host.strip()}") for host in found[3].strip(", ").split(",")]
         seeds = [(host.hostname or "", host.port or 6379) for host in hosts]
@@ -64,6 +64,8 @@ def connect(url: str, connections: int, resend: bool = True, patience: float = T
         # READONLY means that the primary has moved, and a new connection may find it.
         "retry": Retry(ConstantBackoff(0.02), int(resend), (ConnectionError, ReadOnlyError)),
     }
+    if _has_stray_password(url):
+        raise ValueError(URL_FORMS)
     if "+sentinel://" in url:
         return Redis(connection_pool=_sentinel_pool(url, options))
     return Redis(connection_pool=Pool.from_url(url, **options))
@@ -78,25 +80,32 @@ def _sentinel_pool(url: str, options: dict[str, Any]) -> Pool:
     hosts = (urlsplit(f"//{host}") for host in parts.netloc.rpartition("@")[2].split(","))
     query = parse_url(f"redis://?{parts.query}")
     login = {field: query.pop(f"sentinel_{field}", None) for field in ("username", "password")}
-    if parts.scheme.startswith("rediss"):
-        query["ssl"] = True
-    else:
-        plain = (name for name in URL_QUERY_ARGUMENT_PARSERS if not name.startswith("ssl"))
-        query = {name: query[name] for name in plain if name in query}
+    is_tls = parts.scheme.startswith("rediss")
+    plain = (name for name in URL_QUERY_ARGUMENT_PARSERS if not name.startswith("ssl"))
+    known = {*plain, *(name for name in query if is_tls and name.startswith("ssl_"))}
+    query = {name: query[name] for name in known & query.keys()} | ({"ssl": True} if is_tls else {})
     tls = {name: value for name, value in query.items() if name.startswith("ssl")}
-    quick = {"socket_timeout": 1, "socket_connect_timeout": 1, "retry": None, "protocol": 2}
-    sentinel = Sentinel(
-        [(host.hostname or "", host.port or 26379) for host in hosts],
-        sentinel_kwargs=quick | login | tls,
-    )
+    quick: dict[str, Any] = {
+        "socket_timeout": 1,
+        "socket_connect_timeout": 1,
+        "retry": None,
+        "protocol": 2,
+    }
+    clients = [Redis(h.hostname or "", h.port or 26379, **quick | login | tls) for h in hosts]
+    sentinels = Sentinels(unquote(name), clients)
     primary = {
         "db": int(database or 0),
         "username": unquote(parts.username or "") or None,
         "password": unquote(parts.password or "") or None,
     }
-    return SentinelPool(unquote(name), sentinel, **options | primary | query)
+    return SentinelPool(sentinels, **options | primary | query)
+
+
+def _has_stray_password(url: str) -> bool:
+    """With a `/`, `?` or `#` unencoded, its start would be read as a port, and shown in errors."""
+    return bool(re.match(r"redis[\w+]*://.*[/?#].*@", LOGIN_IN_QUERY.split(url)[0]))
 
 
 def without_secrets(url: str) -> str:
-    scheme, separator, rest = url.rpartition("://")
+    scheme, separator, rest = LOGIN_IN_QUERY.split(url)[0].partition("://")
     return scheme + separator + rest.rpartition("@")[2].partition("?")[0]

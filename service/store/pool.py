@@ -1,14 +1,11 @@
 """Pools of connections that follow the primary when it moves."""
 
-import threading
-import time
-from contextlib import suppress
 from typing import Any
 
-from redis import BlockingConnectionPool, RedisError
+from redis import BlockingConnectionPool
 from redis.sentinel import SentinelConnectionPool
 
-ASK_SENTINEL_SECONDS = 0.25
+from service.store.sentinel import Sentinels
 
 
 class Pool(BlockingConnectionPool):
@@ -38,17 +35,10 @@ class Pool(BlockingConnectionPool):
 
 
 class SentinelPool(SentinelConnectionPool, Pool):
-    """Keeps asking Sentinel, as after a planned failover the old primary takes writes for 12 s."""
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)  # type: ignore[no-untyped-call]
-        threading.Thread(target=self._keep_asking, daemon=True).start()
-
-    def _keep_asking(self) -> None:
-        while True:
-            time.sleep(ASK_SENTINEL_SECONDS)
-            with suppress(RedisError):
-                self.get_master_address()  # type: ignore[no-untyped-call]
+    def __init__(self, sentinels: Sentinels, **options: object) -> None:
+        super().__init__(sentinels.name, sentinels, **options)  # type: ignore[no-untyped-call]
+        self.sentinels = sentinels
+        sentinels.watch(self.get_master_address)
 
     def disconnect(self, inuse_connections: bool = True) -> None:
         if inuse_connections:

@@ -1,9 +1,9 @@
 """Finding out at start-up whether a Redis will do, and saying what it lacks."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 from redis import AuthenticationError, ConnectionError, Redis, RedisError, TimeoutError
 from redis.backoff import ConstantBackoff
@@ -12,12 +12,16 @@ from redis.exceptions import (
     ClusterDownError,
     MovedError,
     NoPermissionError,
+    ResponseError,
 )
 from redis.retry import Retry
 
 from service.store import keys
 from service.store.cluster import Cluster
+from service.store.pool import SentinelPool
 from service.store.topology import slot_of
+
+K = TypeVar("K")
 
 OURS, THEIRS = keys.probe("0"), "rq:probe:0"  # with 1 for 0, each is in another slot
 OF_THE_STORE = {
@@ -38,6 +42,7 @@ COMMANDS = """
 ON_A_CLUSTER = "SPUBLISH @ a, SSUBSCRIBE @, SUNSUBSCRIBE"
 STARTING = Retry(ConstantBackoff(0.25), 8, (ConnectionError,))
 IS_ALLOWED = "return (not redis.acl_check_cmd or redis.acl_check_cmd(unpack(ARGV))) and 1 or 0"
+ACCEPTING = "CARDFOLD_ALLOW_VOLATILE_REDIS=1 accepts the risk."
 log = logging.getLogger(__name__)
 
 
@@ -61,7 +66,7 @@ def require_answer(redis: Redis, key: str, if_a_cluster: str) -> None:
         raise Unfit(error) from None
     except (ConnectionError, TimeoutError) as error:
         raise Silent(error) from None
-    except (RedisError, TypeError, ValueError) as error:  # the last two: a URL's bad option
+    except RedisError as error:
         raise Unfit(error) from None
 
 
@@ -80,7 +85,7 @@ def primaries_of(cluster: Cluster) -> list[Redis]:
     """Clients of those that hold our tags, each of which has answered."""
     try:
         STARTING.call_with_retry(cluster.topology.look, lambda _: None)
-    except (RedisError, TypeError, ValueError) as error:
+    except RedisError as error:
         if "cluster support disabled" in str(error):
             raise Unfit("it is no Redis Cluster. Leave `+cluster` out of the URL.") from None
         raise Unfit(error) from None
@@ -111,16 +116,35 @@ def require_permissions(
         raise Unfit(f"its user's ACL lacks {', '.join(lacking)}.")
 
 
-def warn_of_eviction(redis: Redis) -> None:
-    """No refusal, as such a Redis serves well until it is full."""
-    with suppress(RedisError):  # hosted services may forbid INFO, and fakeredis lacks it
-        memory: Any = redis.info("memory")
-        if (policy := memory.get("maxmemory_policy", "noeviction")) != "noeviction":
-            log.warning(
-                "The Redis of REDIS_URL has `maxmemory-policy %s`, so it loses data when it is "
-                "full. Set that to `noeviction`.",
-                policy,
-            )
+def require_lasting(redis: Redis) -> None:
+    """Refuses one that would lose games, as far as it says: a host may hide its settings."""
+    config, memory = _told(redis.config_get, "*"), _told(redis.info, "memory")
+    policy = config.get("maxmemory-policy") or memory.get("maxmemory_policy")
+    if policy not in (None, "noeviction"):
+        raise Unfit(
+            f"with `maxmemory-policy {policy}` it drops our keys when it is full. "
+            f"Put `maxmemory-policy noeviction` in its configuration. {ACCEPTING}"
+        )
+    # A host that hides its configuration keeps data in ways of its own, which INFO does not show.
+    if config.get("appendonly") == "no" and not has_replicas(redis):
+        raise Unfit(
+            "it keeps no append-only file and has no replica, so a restart loses games. Put "
+            "`appendonly yes` in its configuration, and if it holds data, first run "
+            f"`CONFIG SET appendonly yes`. {ACCEPTING}"
+        )
+
+
+def has_replicas(redis: Redis) -> bool:
+    """Those that Sentinel knows count too, as a primary has none for a moment in a failover."""
+    pool = redis.connection_pool
+    is_watched = isinstance(pool, SentinelPool) and pool.sentinels.knows_replicas()
+    return is_watched or bool(_told(redis.info, "replication").get("connected_slaves"))
+
+
+def _told(ask: Callable[[str], Mapping[K, object]], about: str) -> Mapping[K, object]:
+    with suppress(ResponseError):  # hosted services forbid some commands, and fakeredis lacks them
+        return ask(about)
+    return {}
 
 
 def _forbidden(redis: Redis, calls: Mapping[str, tuple[str, ...]]) -> list[str]:

@@ -9,8 +9,8 @@ from redis import Redis
 
 from service.store import keys
 from service.store.batcher import Batcher, Command
-from service.store.pool import Pool
-from service.store.replication import ConfirmingBatcher, unconfirmed
+from service.store.pool import Pool, SentinelPool
+from service.store.replication import ConfirmingBatcher, CountingBatcher, Replicas, unconfirmed
 
 Awaited = Callable[[], Any]  # waits for a reply, and can be called once
 
@@ -19,7 +19,6 @@ class Shard(ABC):
     """The way to a tag's keys. It stays good when they move."""
 
     redis: Redis
-    replicas: int
 
     @abstractmethod
     def send(self, command: Command, confirmed: bool = False) -> Any: ...
@@ -29,25 +28,28 @@ class Shard(ABC):
 
         That is read again beside the WAIT, since a failover may have lost it meanwhile.
         """
-        if self.replicas and self.send(read, confirmed=True) != seen:
+        if self.send(read, confirmed=True) != seen:
             raise unconfirmed()
 
 
 class Server(Shard):
     """A primary. `home_of` gives a tag that it holds if it can carry out a command."""
 
-    def __init__(self, redis: Redis, replicas: int, home_of: Callable[[Command], str]) -> None:
+    def __init__(self, redis: Redis, replicas: Replicas, home_of: Callable[[Command], str]) -> None:
         self.redis, self.replicas = redis, replicas
         self.pool = cast(Pool, redis.connection_pool)
-        self._plain = self._confirming = Batcher(self.pool)
-        if replicas:  # on a connection of its own, so that no read queues behind a WAIT
-            self._confirming = ConfirmingBatcher(self.pool, replicas, home_of)
+        self._plain = CountingBatcher(self.pool, replicas)
+        self._confirming = ConfirmingBatcher(self.pool, replicas, home_of)
 
     def send(self, command: Command, confirmed: bool = False) -> Any:
-        return (self._confirming if confirmed else self._plain).send(command)
+        return self._batcher(confirmed).send(command)
 
     def post(self, command: Command, confirmed: bool = False) -> SimpleQueue[Any]:
-        return (self._confirming if confirmed else self._plain).post(command)
+        return self._batcher(confirmed).post(command)
+
+    def _batcher(self, confirmed: bool) -> Batcher:
+        """Writes that wait have a connection of their own, so that no read queues behind them."""
+        return self._confirming if confirmed and self.replicas.wanted != 0 else self._plain
 
 
 class Shards(ABC):
@@ -66,6 +68,10 @@ class Shards(ABC):
 
     @abstractmethod
     def holds(self, server: Server, tag: str) -> bool: ...
+
+    @abstractmethod
+    def name_of(self, tag: str) -> str:
+        """Its shard, as the operator knows it."""
 
     @abstractmethod
     def layout(self) -> object:
@@ -93,8 +99,10 @@ class OneRedis(Shards):
 
     is_cluster = False
 
-    def __init__(self, redis: Redis, replicas: int) -> None:
-        self._only = Server(redis, replicas, lambda _: keys.SERVICE)
+    def __init__(self, redis: Redis, replicas: int | None) -> None:
+        pool = redis.connection_pool
+        witness = pool.sentinels.replicas_up if isinstance(pool, SentinelPool) else None
+        self._only = Server(redis, Replicas(replicas, witness), lambda _: keys.SERVICE)
 
     def of(self, tag: str) -> Shard:
         return self._only
@@ -107,6 +115,9 @@ class OneRedis(Shards):
 
     def holds(self, server: Server, tag: str) -> bool:
         return True
+
+    def name_of(self, tag: str) -> str:
+        return "redis"
 
     def layout(self) -> object:
         return None

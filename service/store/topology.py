@@ -11,9 +11,10 @@ from typing import Any
 from redis import ConnectionError, Redis, RedisError
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
-from service.store.connection import Address
+from service.store.sentinel import Address
 
 LOOK_SECONDS = 0.25
+FORGET_SECONDS = 2
 
 
 @cache
@@ -30,9 +31,16 @@ class Topology:
         self.primaries: list[Address] = []
         self.silent: set[Address] = set()  # so that one time-out spares all requests theirs
         self.changes = 0
+        self._replicas: dict[Address, int] = {}  # of each primary, less those called failed
+        self._sound_at = 0.0
 
     def owner(self, tag: str) -> Address | None:
         return self._owners[slot_of(tag)]
+
+    def replicas_up(self, primary: Address) -> tuple[int, bool]:
+        """And whether it is safe to go on with so few: a node of the majority has just said so."""
+        is_fresh = time.monotonic() < self._sound_at + FORGET_SECONDS
+        return self._replicas.get(primary, 0), is_fresh and primary in self._replicas
 
     def watch(self) -> None:
         """From the first command on: a process that only checks the cluster and forks has none."""
@@ -63,16 +71,19 @@ class Topology:
         is_sound = b"cluster_state:ok" in client.execute_command("CLUSTER", "INFO")
         if is_sound or not self.primaries:
             self._learn(client.execute_command("CLUSTER", "SLOTS"), address[0])
+        if is_sound:
+            self._sound_at = time.monotonic()
         return is_sound
 
     def _learn(self, ranges: Any, asked_host: str) -> None:
         owners: list[Address | None] = [None] * REDIS_CLUSTER_HASH_SLOTS
-        nodes = set()
+        nodes, replicas = set(), {}
         for first, last, *shard in ranges:
             addresses = [((host or b"").decode() or asked_host, port) for host, port, *_ in shard]
             owners[first : last + 1] = [addresses[0]] * (last + 1 - first)
             nodes.update(addresses)
-        self._nodes = nodes
+            replicas[addresses[0]] = len(addresses) - 1
+        self._nodes, self._replicas = nodes, replicas
         self._adopt(owners)
 
     def _adopt(self, owners: list[Address | None]) -> None:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from redis.exceptions import AskError, RedisError, ResponseError
@@ -24,12 +24,20 @@ class Vitals:
         self.shards, self.scripts, self.redis_dir = shards, scripts, redis_dir
         self.redis = shards.of(keys.SERVICE).redis
 
-    def require_primary(self) -> None:
-        """A write that changes nothing: a replica refuses it, and a Redis whose disk has failed."""
-        probes = [("DEL", keys.probe(tag)) for tag in set(map(self.shards.home, keys.ALL_TAGS))]
-        for reply in self.shards.attempt(probes):
+    def shards_up(self) -> dict[str, bool]:
+        """Whether each takes a write that changes nothing. Raises if none does.
+
+        A replica refuses that, and so does a Redis whose disk has failed.
+        """
+        homes = sorted(set(map(self.shards.home, keys.ALL_TAGS)))
+        replies = self.shards.attempt([("DEL", keys.probe(tag)) for tag in homes])
+        up = dict.fromkeys(map(self.shards.name_of, homes), True)
+        for tag, reply in zip(homes, replies, strict=True):
             if isinstance(reply, Exception) and not isinstance(reply, AskError):  # on the move
-                raise reply
+                up[self.shards.name_of(tag)], failure = False, reply
+        if not any(up.values()):
+            raise failure
+        return up
 
     def worker_is_here(self, queue: str, name: str) -> None:
         used = [_workers(queue)]
@@ -38,7 +46,7 @@ class Vitals:
     def worker_has_left(self, queue: str, name: str) -> None:
         self.redis.zrem(_workers(queue), name)
 
-    def workers(self) -> dict[str, Any]:
+    def workers(self) -> dict[str, int]:
         return {queue: self.redis.zcount(_workers(queue), now(), "+inf") for queue in QUEUES}
 
     def short_of_room(self) -> bool:
@@ -81,11 +89,10 @@ class Vitals:
         if pairs:
             self.scripts.run("add_counts", [keys.key(keys.SERVICE, "counters")], pairs)
 
-    def counts(self) -> Counter[str]:
+    def counts(self, tags: Iterable[str]) -> Counter[str]:
         """The totals of every process, on every machine."""
         totals: Counter[str] = Counter()
-        commands = (("HGETALL", keys.key(tag, "counters")) for tag in keys.ALL_TAGS)
-        for flat in self.shards.gather(commands):
+        for flat in self.shards.gather(("HGETALL", keys.key(tag, "counters")) for tag in tags):
             totals.update(
                 dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
             )

@@ -15,7 +15,7 @@ import pytest
 
 import cardfold
 from cardfold import Client, IllegalMove, InvalidInput, Problem, analyse
-from cardfold.client import many, transport
+from cardfold.client import many
 from tests.analysis.records import ending_soon
 from tests.helpers import ROOT
 from tests.library.flaky import CUT, LOSE, STALL, Flaky
@@ -43,7 +43,7 @@ def server(service):
 def test_importing_the_library_loads_nothing_until_it_is_used():
     code = (
         "import sys, cardfold; early = {*sys.modules}; cardfold.Client; "
-        "print(early & {'msgspec', 'urllib3'}, {*sys.modules} & {'flask', 'redis', 'numba'})"
+        "print(early & {'msgspec', 'httpx'}, {*sys.modules} & {'flask', 'redis', 'numba'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code]) == b"set() set()\n"
     assert all(getattr(cardfold, name) and name in dir(cardfold) for name in cardfold.__all__)
@@ -229,7 +229,7 @@ def test_no_request_waits_over_25_seconds(service, monkeypatch):
     with Flaky(service.url) as proxy:
         game = Client(proxy.url).create("war", players=2)
         assert game.seat(0).view(wait=3600)["legal_moves"]
-        monkeypatch.setattr(transport, "LONGEST_WAIT", 0.05)
+        monkeypatch.setattr("cardfold.client.service.LONGEST_WAIT", 0.05)
         game.view(wait=1)
     asked = [float(parse_qs(urlsplit(seen.path).query)["wait"][0]) for seen in proxy.seen[1:]]
     assert (asked[0], max(asked[1:])) == (25, 0.05)

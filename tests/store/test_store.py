@@ -68,7 +68,7 @@ def test_the_handler_decides_again_when_the_stream_has_moved(store):
     game = create(store)
     flip(store, game, 0)
     assert commands.act(store, game, lambda draft: draft.move(1, FLIP)).table.turn == 2
-    assert store.vitals.counts() == {"moves": 2, "conflicts": 1}
+    assert store.vitals.counts(keys.TAGS) == {"moves": 2, "conflicts": 1}
 
 
 def test_an_append_sent_twice_is_its_own_success(store, monkeypatch):

@@ -189,7 +189,11 @@ def test_a_frozen_primary_stops_only_its_own_games_and_their_clocks(api, store, 
     victim.child.send_signal(signal.SIGSTOP)
     try:
         stuck.get().refused(503, "storage_unavailable")
-        api.get("/health").refused(503, "storage_unavailable")
+        health, name = api.get("/health").ok, f"127.0.0.1:{victim.port}"
+        assert (health["status"], health["shards_down"]) == ("degraded", [name])
+        metrics = api.get("/metrics").content.decode()
+        assert f'cardfold_shard_up{{shard="{name}"}} 0.0' in metrics
+        assert metrics.count("cardfold_shard_up{") == 3 and "cardfold_moves_total" not in metrics
         assert other.id in store.indexes.until("due", "+inf")
         run_bots(store, other.play(moves=1))
         assert other.view()["turn"] == 2

@@ -13,9 +13,9 @@ import psutil
 import pytest
 from redis import Redis
 
+from cardfold import machine
 from cardfold.engine.errors import Unusable
-from service.launch import memory
-from service.launch.private_redis import private_redis
+from service.launch.private_redis import default_limit, private_redis
 from service.settings import from_environment
 from tests.client import Api
 from tests.command.helpers import EXPORT
@@ -26,11 +26,6 @@ pytestmark = pytest.mark.slow
 WEB_ONLY = ("--web-workers", 1, "--bot-workers", 0, "--simulation-workers", 0)
 WAR = {"game": "war", "players": 2}
 MB = 2**20
-
-
-@pytest.fixture(autouse=True)
-def needs_redis():
-    program("redis-server", "valkey-server")
 
 
 def on(data_dir, *arguments):
@@ -78,14 +73,13 @@ def test_other_users_can_read_nothing_of_an_existing_directory(tmp_path, shared)
         assert open_to_others() == ({"data", "notes"} if shared else set())
 
 
-def test_fakeredis_has_no_port_and_is_found_by_its_directory(tmp_path):
-    with serving(tmp_path, *WEB_ONLY, PATH="") as served:
-        game, ports = Api(served.url).create(), set()
-        for member in served.family():
-            ports |= {c.laddr.port for c in member.net_connections() if c.status == "LISTEN"}
+def test_fakeredis_is_closed_to_other_users(tmp_path):
+    with serving(tmp_path, *WEB_ONLY, "--in-memory") as served:
+        sockets = [one for member in served.family() for one in member.net_connections("all")]
+        ports = {one.laddr.port for one in sockets if one.status == "LISTEN"}
         assert ports == {int(served.url.rpartition(":")[2])}
-        assert not (tmp_path / "data/redis.sock").stat().st_mode & 0o077
-        assert ids(on(tmp_path / "data", "export").stdout) == {game.id}
+        (path,) = {one.laddr for one in sockets if "redis.sock" in one.laddr}
+        assert not Path(path).stat().st_mode & 0o077
 
 
 def test_the_memory_limit_refuses_new_games_and_outlasts_a_restart(tmp_path):
@@ -103,28 +97,12 @@ def test_the_memory_limit_refuses_new_games_and_outlasts_a_restart(tmp_path):
 
 def test_the_default_limit_follows_the_machine_and_leaves_room(tmp_path, monkeypatch):
     with private_redis(tmp_path, None) as private, Redis.from_url(private.url) as redis:
-        assert limit_of(private.url) == memory.machine_memory() // 2
+        assert limit_of(private.url) == machine.memory() // 2
         redis.setrange("stored", 40 * MB, "x")
-    monkeypatch.setattr(memory, "machine_memory", lambda: 64 * MB)
+    monkeypatch.setattr(machine, "memory", lambda: 64 * MB)
     with private_redis(tmp_path, None) as private:
         assert 104 * MB < limit_of(private.url) < 130 * MB
-    assert memory.default_limit(4_000 * MB) == 5_000 * MB
-
-
-@pytest.mark.parametrize(
-    ("group", "limits"),
-    [
-        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": 99 * MB}),
-        ("0::/", {"memory.max": 99 * MB}),
-        ("5:cpu:/x\n4:memory:/docker/1", {"memory/memory.limit_in_bytes": 99 * MB}),
-    ],
-)
-def test_a_containers_limit_is_the_machines_memory(tmp_path, group, limits):
-    files = {f"sys/fs/cgroup/{name}": limit for name, limit in limits.items()}
-    for name, text in (files | {"proc/self/cgroup": group}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    assert memory.machine_memory(tmp_path) == 99 * MB
+    assert default_limit(4_000 * MB) == 5_000 * MB
 
 
 def test_sizes_as_people_write_them():

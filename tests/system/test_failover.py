@@ -64,7 +64,7 @@ def test_the_feed_shows_nothing_that_the_replica_lacks(pair, api_with):
     api = api_with(redis_url=primary.url, wait_replicas=1, operator_key=finished.KEY)
     _, cursor = finished.follow(api)
     replica.child.send_signal(signal.SIGSTOP)
-    game = finished.finish(api_with(redis_url=primary.url))
+    game = finished.finish(api_with(redis_url=primary.url, wait_replicas=0))
     finished.page(api, cursor).refused(503, "storage_unavailable")
     replica.child.send_signal(signal.SIGCONT)
     until(lambda: finished.page(api, cursor).status == 200)

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 from redis import Redis
@@ -9,20 +10,24 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from cardfold.engine.errors import Unusable
-from service.settings import Settings
+from service.settings import Settings, from_environment
 from service.store import Store, preflight
 from service.store.connection import ClusterUrl, connect
 from tests.client import Api
 from tests.cluster import cluster_node
-from tests.servers import CARDFOLD, RedisServer, Web, environment, serving, until, worker
+from tests.replicas import replicated
+from tests.servers import CARDFOLD, RedisServer, Web, environment, free_port, until, worker
 from tests.store import finished
 from tests.system.helpers import ACL
+
+LASTING = ("--appendonly", "yes")
+NO_CONFIG, NO_INFO = (("--rename-command", name, "") for name in ("CONFIG", "INFO"))
 
 
 @pytest.fixture
 def url_with(tmp_path):
     """Makes a user with the given rules."""
-    with RedisServer(tmp_path / "redis") as server, Redis(port=server.port) as redis:
+    with RedisServer(tmp_path / "redis", *LASTING) as server, Redis(port=server.port) as redis:
 
         def make(rules):
             redis.execute_command("ACL SETUSER", "cardfold", "reset", "on", ">pw", *rules.split())
@@ -88,25 +93,73 @@ def test_every_process_checks(url_with, tmp_path, command):
     assert b"`~rq:*`" in ended.stderr and b"Traceback" not in ended.stderr
 
 
-@pytest.mark.parametrize("policy", ["noeviction", "allkeys-lru", "volatile-lru"])
-def test_a_redis_that_would_evict_is_used_with_a_warning(tmp_path, caplog, policy):
-    no_config = ("--rename-command", "CONFIG", "")  # as on many hosted services
-    with RedisServer(tmp_path, "--maxmemory-policy", policy, *no_config) as server:
-        Store(Settings(server.url)).require_fit()
-    assert (f"`maxmemory-policy {policy}`" in caplog.text) == (policy != "noeviction")
+@pytest.mark.parametrize(
+    ("flags", "mend"),
+    [
+        ((), "appendonly yes"),
+        (("--save", "60 1", *NO_INFO), "appendonly yes"),
+        ((*LASTING, "--maxmemory-policy", "allkeys-lru"), "maxmemory-policy noeviction"),
+        (("--maxmemory-policy", "volatile-ttl", *NO_CONFIG), "maxmemory-policy noeviction"),
+        ((*LASTING, "--maxmemory-policy", "allkeys-lfu", *NO_INFO), "maxmemory-policy noeviction"),
+    ],
+)
+def test_a_redis_that_would_lose_games_is_refused_with_the_line_that_mends_it(
+    tmp_path, flags, mend
+):
+    with RedisServer(tmp_path, *flags) as server:
+        with pytest.raises(Unusable, match=f"`{mend}`.*CARDFOLD_ALLOW_VOLATILE_REDIS=1"):
+            Store(Settings(server.url)).require_fit()
+        accepting = {"REDIS_URL": server.url, "CARDFOLD_ALLOW_VOLATILE_REDIS": "1"}
+        Store(from_environment(accepting)).require_fit()
 
 
-def test_a_redis_that_keeps_its_policy_to_itself_is_used(url_with, caplog):
-    Store(Settings(url_with(ACL.replace("+info", "")))).require_fit()
-    assert not caplog.messages
+@pytest.mark.parametrize("flags", [LASTING, NO_CONFIG, (*NO_CONFIG, *NO_INFO)])
+def test_one_that_keeps_games_or_hides_its_settings_is_used(tmp_path, api_with, flags):
+    evicting = ("--maxmemory-policy", "allkeys-lru")
+    with RedisServer(tmp_path, *flags) as store, RedisServer(tmp_path / "q", *evicting) as queue:
+        api = api_with(redis_url=store.url, queue_url=queue.url)
+        api.target.extensions["cardfold"].store.require_fit()
+        assert api.create().play(moves=1).view()["seq"] == 3
+
+
+def test_a_replica_stands_in_for_the_disk(tmp_path):
+    with ExitStack() as stack:
+        primary, replica = replicated(stack, tmp_path)
+        Store(Settings(primary.url)).require_fit()
+        replica.kill()
+        until(lambda: not Redis(port=primary.port).info()["connected_slaves"])
+        with pytest.raises(Unusable, match="has no replica"):
+            Store(Settings(primary.url)).require_fit()
 
 
 @pytest.mark.slow
-def test_each_process_logs_that_warning(tmp_path, compiled):
-    with RedisServer(tmp_path / "redis", "--maxmemory-policy", "allkeys-lru") as server:
-        flags = ("--web-workers", 1, "--simulation-workers", 0)
-        with serving(tmp_path, *flags, REDIS_URL=server.url) as served:
-            until(lambda: served.log.read_text().count("`maxmemory-policy allkeys-lru`") == 3)
+@pytest.mark.parametrize("command", ["web --port 0", "worker bots", "serve --port 0"])
+def test_every_process_refuses_a_volatile_redis(redis_url, tmp_path, command):
+    settings = environment(REDIS_URL=redis_url, CARDFOLD_ALLOW_VOLATILE_REDIS="")
+    words = [CARDFOLD, *command.split()]
+    ended = subprocess.run(words, env=settings, cwd=tmp_path, capture_output=True, timeout=60)
+    assert (ended.returncode, b"`appendonly yes`" in ended.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "{scheme}+sentinel://{at}/cards?sentinel_password={password}",
+        "{scheme}+sentinel://:{password}@{at}/cards/0?sentinel_password={password}&db=0",
+        "{scheme}+cluster://{at}?password={password}",
+        "{scheme}://{at}?sentinel_password={password}",
+        "{scheme}://:{password}@{at}",
+    ],
+)
+@pytest.mark.parametrize("scheme", ["redis", "rediss"])
+def test_no_part_of_a_password_shows_in_an_error(monkeypatch, url, scheme):
+    monkeypatch.setattr(preflight, "STARTING", Retry(NoBackoff(), 0))
+    at = f"127.0.0.1:{free_port()}"
+    for middle in ("", "@", "://", "?", "#", "/", "&", "&ssl_", "%40", "@x@"):
+        password = f"hush{middle}mum=word"
+        with pytest.raises(Unusable) as refusal:
+            Store(Settings(url.format(scheme=scheme, at=at, password=password))).require_answer()
+        assert not re.search(r"hush|mum|\bword", str(refusal.value)), password
 
 
 @pytest.mark.parametrize("has_slots", [False, True])
@@ -133,7 +186,7 @@ def test_a_cluster_under_a_plain_url_is_refused(tmp_path, has_slots):
 )
 def test_a_slip_about_a_cluster_gets_one_line(tmp_path, monkeypatch, store, queue, reason):
     monkeypatch.setattr(preflight, "STARTING", Retry(NoBackoff(), 0))
-    with RedisServer(tmp_path / "a") as plain, cluster_node(tmp_path / "b") as node:
+    with RedisServer(tmp_path / "a", *LASTING) as plain, cluster_node(tmp_path / "b") as node:
         hosts = {"plain": f"127.0.0.1:{plain.port}", "node": f"127.0.0.1:{node.port}"}
         settings = Settings(store.format(**hosts), queue and queue.format(**hosts))
         with pytest.raises(Unusable, match=reason) as refusal:
@@ -154,10 +207,10 @@ def test_processes_start_while_the_queues_redis_is_down(tmp_path):
             until(lambda: Redis(port=queue.port).exists("rq:workers"))
 
 
-def test_a_wrong_password_for_the_queues_is_no_outage(url_with, redis_url, monkeypatch):
+def test_a_wrong_password_for_the_queues_is_no_outage(url_with, monkeypatch):
     monkeypatch.setattr(preflight, "STARTING", Retry(NoBackoff(), 0))
     with pytest.raises(Unusable, match=r"CARDFOLD_QUEUE_URL .*password"):
-        Store(Settings(redis_url, url_with(ACL).replace(":pw@", ":wrong@"))).require_fit()
+        Store(Settings(url_with(ACL), url_with(ACL).replace(":pw@", ":wrong@"))).require_fit()
 
 
 def test_a_cluster_url_gives_each_node_its_login_and_options():
@@ -171,7 +224,7 @@ def test_options_in_a_sentinel_url_have_their_types(tmp_path):
     with RedisServer(tmp_path) as server:
         query = "ssl_check_hostname=false&socket_timeout=2.5&sentinel_password=false"
         pool = connect(f"rediss+sentinel://127.0.0.1:{server.port}/a/3?{query}", 1).connection_pool
-    primary, sentinels = pool.connection_kwargs, pool.sentinel_manager.sentinel_kwargs
+    primary, sentinels = pool.connection_kwargs, pool.sentinels.clients[0].get_connection_kwargs()
     assert (primary["ssl_check_hostname"], primary["socket_timeout"], primary["db"]) == (
         False,
         2.5,

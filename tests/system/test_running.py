@@ -60,14 +60,15 @@ def test_a_game_goes_on_after_every_process_is_killed(tmp_path):
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux tells a process of its parent's death")
-def test_without_redis_it_runs_on_fakeredis_and_none_outlives_it(tmp_path):
-    with serving(tmp_path, "--web-workers", 1, "--simulation-workers", 1, PATH="") as served:
+def test_in_memory_it_runs_on_fakeredis_and_none_outlives_it(tmp_path):
+    with serving(tmp_path, "--web-workers", 1, "--simulation-workers", 1, "--in-memory") as served:
         api = Api(served.url)
         assert "nothing is kept" in served.log.read_text()
         assert api.get("/health").ok["durable"] is False
         assert api.create(players=PLAYERS).play().view()["status"] == "finished"
         assert api.simulate(game="war", players=2, games=99)["games_done"] == 99
         family = served.family()
+        assert not (tmp_path / "data").exists()
         served.child.kill()
         until(lambda: not any(map(is_alive, family)))
 

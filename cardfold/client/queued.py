@@ -1,9 +1,10 @@
 """A simulation or an analysis on a service."""
 
 from math import inf
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from cardfold.client.transport import Transport, path_of
+from cardfold.client.addresses import path_of
+from cardfold.client.service import Service
 from cardfold.engine import Json
 from cardfold.engine.errors import Problem
 
@@ -12,29 +13,31 @@ class _RemoteRun:
     _noun: ClassVar[str]
     _route: ClassVar[str]
 
-    def __init__(self, transport: Transport, run_id: str, owner_token: str | None) -> None:
+    def __init__(self, service: Service, run_id: str, owner_token: str | None) -> None:
         self.id, self.owner_token = run_id, owner_token
-        self._transport, self._path = transport, path_of(self._route, run_id)
+        self._service, self._path = service, path_of(self._route, run_id)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.id} at {self._transport.root}>"
+        return f"<{type(self).__name__} {self.id} at {self._service.root}>"
 
     def progress(self, *, wait: float = 0) -> Json:
         """Its `status` and what is done so far, after waiting that long for its end."""
-        return self._transport.poll(self._path, None, wait, _has_ended)
+        return self._service.poll(self._path, None, wait, _has_ended)
 
     def cancel(self) -> Json:
         """Stop it, and give its progress."""
-        return self._transport.post(f"{self._path}/cancel", {}, self.owner_token)
+        return self._service.post(f"{self._path}/cancel", {}, self.owner_token)
 
     def delete(self) -> None:
-        self._transport.delete(self._path, self.owner_token)
+        self._service.delete(self._path, self.owner_token)
 
-    def _at_the_end(self, field: str) -> Any:
+    def _at_the_end(
+        self,
+    ) -> Json:
         ended = self.progress(wait=inf)
         if ended["status"] == "failed":
             raise Problem("failed", f"The {self._noun} failed. {ended['error']}")
-        return ended[field]
+        return ended
 
 
 class RemoteSimulation(_RemoteRun):
@@ -45,7 +48,7 @@ class RemoteSimulation(_RemoteRun):
     @property
     def summary(self) -> Json:
         """Waits for the end. If it has failed, raises a Problem with the code `failed`."""
-        summary: Json = self._at_the_end("summary")
+        summary: Json = self._at_the_end()["summary"]
         return summary
 
 
@@ -57,7 +60,7 @@ class RemoteAnalysis(_RemoteRun):
     @property
     def moves(self) -> list[Json]:
         """Waits for the end. If it has failed, raises a Problem with the code `failed`."""
-        moves: list[Json] = self._at_the_end("moves")
+        moves: list[Json] = self._at_the_end()["moves"]
         return moves
 
 
