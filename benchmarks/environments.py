@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.measure import in_turns, show_ratio
 from cardfold import envs
-from cardfold.envs.parts import Array
+from cardfold.compiled.kernel import Array
 
 GAMES = ("twelve_days", "twelve_days_of_christmas")
 TABLES, STEPS = 4096, 96

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from cardfold.compiled.halving import MAX_MOVES
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import Workspace
 from cardfold.compiled.records import blank
-from cardfold.envs.parts import Array
 
 UNWRITTEN = -128
 SPARE = 2  # features at the end of an item, for what only training knows

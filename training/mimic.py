@@ -10,8 +10,8 @@ from torch import Tensor
 
 from cardfold.compiled.chance import stir
 from cardfold.compiled.hands import VALUES, distinct, how_many, nth_value
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import blank
-from cardfold.envs.parts import Array
 from cardfold.games.twelve_days.kernel.games import Simulator, inform
 from cardfold.games.twelve_days.kernel.search import imagine, points_after
 from cardfold.games.twelve_days.kernel.styles import Styles, styles_for

@@ -13,10 +13,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
 from cardfold.compiled.halving import MAX_MOVES
 from cardfold.compiled.hands import VALUES, count, lay_out, one, size
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import Workspace
 from cardfold.compiled.observing import Small
 from cardfold.compiled.records import blanks
-from cardfold.envs.parts import Array
 from cardfold.games.twelve_days_of_christmas import GAME
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import list_moves

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import MAX_SEATS
-from cardfold.envs.parts import Array
 from training.model import ABSENT, Model, widened
 from training.tables import Tables
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import ON
 from cardfold.compiled.records import MAX_SEATS
 from cardfold.engine import Json
 from cardfold.engine.events import HUMAN
 from cardfold.envs import Batch
-from cardfold.envs.parts import Array
 from cardfold.games import GAMES
 from training.encoding import Encoder, Sets
 

@@ -8,7 +8,9 @@ import importlib
 import os
 import subprocess
 import sys
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
@@ -18,7 +20,7 @@ from cardfold.engine.errors import Unusable
 from cardfold.sources import PACKAGE
 
 if TYPE_CHECKING:
-    from cardfold.compiled.kernel import Kernel
+    from cardfold.compiled.kernel import Array, Kernel
 
 SEATING = f"{__name__}.seating"  # compiled like a kernel, and used beside each
 QUICK_BOTS = ("random", "greedy")  # any other thinks for longer than Python takes to ask it
@@ -36,7 +38,7 @@ def compile_once(module: str) -> None:
     with FileLock(folder / "lock"):
         if is_compiled(module):
             return
-        command = [sys.executable, "-c", f"import {module} as kernel; kernel.warm_up()"]
+        command = [sys.executable, "-c", f"import {__name__} as c; c._read_in({module!r})"]
         same_cache = os.environ | {SETTING: str(folder.parent)}
         ended = subprocess.run(
             command, cwd=PACKAGE.parent, env=same_cache, capture_output=True, text=True, umask=0o022
@@ -49,6 +51,19 @@ def compile_once(module: str) -> None:
 @functools.cache
 def load(module: str) -> "Kernel":
     compile_once(module)
-    kernel = cast("Kernel", importlib.import_module(module))
-    kernel.warm_up()
+    kernel: Kernel = _read_in(module).KERNEL
     return kernel
+
+
+@functools.cache
+def load_seating() -> Callable[[str, int, int, int], "Array"]:
+    """From a seed, a first deal, and the numbers of games and of seats: who sits where."""
+    compile_once(SEATING)
+    seating: Callable[[str, int, int, int], Array] = _read_in(SEATING).seating
+    return seating
+
+
+def _read_in(name: str) -> ModuleType:
+    module = importlib.import_module(name)
+    module.warm_up()
+    return module

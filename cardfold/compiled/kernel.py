@@ -1,6 +1,10 @@
-"""What a game's kernel offers."""
+"""What a kernel can do. The module that a game names as its `kernel` declares it, as `KERNEL`.
 
-from collections.abc import Iterable, Mapping, Sequence
+It also has `warm_up()`, which calls all of the kernel, so that it is compiled or read in.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -9,7 +13,12 @@ from numpy.typing import NDArray
 from cardfold.engine import Generator, Json, Move, Setup
 from cardfold.engine.table import Table
 
-Figures = dict[str, NDArray[Any]]
+Array = NDArray[Any]  # of numbers of any size, or of records
+
+HUMAN = 255  # in a lineup of bots: a seat whose moves the kernel is given
+TO_MOVE = -1  # in place of a seat
+
+Figures = dict[str, Array]
 """Results as integer columns, a row for each game: of shape (games,) or (games, seats).
 
 They are `outcome` (a position in the game's `outcomes`), `winners` (a bit for each seat),
@@ -34,17 +43,86 @@ class Deals(NamedTuple):
         return np.ascontiguousarray(self.bots)
 
 
-class Kernel(Protocol):
-    """It may also have `skipping(setup)`, which gives a `Skipping` for games with users' bots."""
+class FastForward(Protocol):
+    """Like a draft, but without events, and its table is never one at which a quick bot is next."""
 
-    def play(self, deals: Deals) -> Figures:
-        """Play them to the end, without holding the GIL."""
+    table: Table
 
-    def choose(self, bot: str, view: Json, generator: Generator) -> Move:
-        """A bot's move, from its seat's view in the API."""
+    def deal(self, table: Table) -> None:
+        """From the table after its first event."""
 
-    def play_out(self, table: Table, bots: Sequence[int]) -> Mapping[str, Any]:
-        """The result of an unfinished table, if these of the game's `bots` play on."""
+    def move(self, seat: int, move: Move) -> None:
+        """A legal one, by the first seat in `to_move`."""
 
-    def warm_up(self) -> None:
-        """Call all that those can call, so that it is compiled or read in."""
+
+class Evaluator(Protocol):
+    """The same question always gets the same answer."""
+
+    def appraise(self, view: Json) -> list[float]:
+        """The seat's chance to win after each of its legal moves, from its view alone."""
+
+    def chances(self, table: Table) -> list[float]:
+        """Each seat's chance to win an unfinished game, with the cards open."""
+
+
+class PlayOn(Protocol):
+    def __call__(self, matches: Array, bots: Array, rows: Array, deal: int, tries: int, /) -> int:
+        """Let the bots move in these rows of `matches`, until a human is to or the game is over.
+
+        With any `tries`, each first takes the next deal from `deal` on, and again if no human gets
+        to move in it. Return the next deal's number. `bots` has a lineup for each row, or just one.
+        """
+
+
+class Environment(Protocol):
+    """Many deals in play at once, each a row of `matches`, and each waiting for a human's move."""
+
+    version: int  # of the observation's layout, and of the actions' numbers
+    observation: np.dtype[np.void]  # of int8
+    match: np.dtype[np.void]  # with `is_over`
+    moves: Sequence[Json]  # by action
+
+    def player_for(self, setup: Setup) -> PlayOn:
+        """What deals, and moves for the bots."""
+
+    def move(self, matches: Array, actions: Array) -> int:
+        """Return −1, or else the first row whose action is illegal, with nothing changed."""
+
+    def settle(self, matches: Array, done: Array, rewards: Array, points: Array) -> None:
+        """Fill in the rows of the matches that are over. The most points win."""
+
+    def observe_all(
+        self, matches: Array, seat: int, seen: Array, masks: Array, seats: Array, deals: Array
+    ) -> None:
+        """Fill in a row for each match, for one seat or TO_MOVE. `masks` comes as zeros."""
+
+    def observe(self, view: Json) -> bytes:
+        """The observation of the seat whose view it is."""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    play: Callable[[Deals], Figures]
+    """Play them to the end, without holding the GIL."""
+
+    play_out: Callable[[Table, Sequence[int]], Mapping[str, object]]
+    """The result of an unfinished table, if these of the game's `bots` play on."""
+
+    choose: Callable[[str, Json, Generator], Move]
+    """A bot's move, from its seat's view in the API."""
+
+    fast_forward: Callable[[Setup], FastForward] | None = None
+    evaluator: Evaluator | None = None
+    environment: Environment | None = None
+
+    @property
+    def skipping(self) -> Callable[[Setup], FastForward] | None:
+        return self.fast_forward
+
+    def appraise(self, view: Json) -> list[float]:
+        assert self.evaluator
+        return self.evaluator.appraise(view)
+
+    def chances(self, table: Table) -> list[float]:
+        assert self.evaluator
+        return self.evaluator.chances(table)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardfold.compiled.chance import Array, shuffle, stir
+from cardfold.compiled.chance import Array, key, shuffle, stir
 from cardfold.compiled.jit import compiled
 
 
@@ -14,6 +14,13 @@ def shuffled_seats(key: Array, first_deal: int, games: int, seats: int) -> Array
             players[game, seat] = seat
         shuffle(players[game], seats, stir(stir(key, first_deal + game), 0))
     return players
+
+
+def seating(seed: str, first_deal: int, games: int, seats: int) -> Array:
+    return shuffled_seats(key(seed, "seats"), first_deal, games, seats)
+
+
+KERNEL = None
 
 
 def warm_up() -> None:

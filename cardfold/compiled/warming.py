@@ -1,5 +1,6 @@
 """Calling a kernel's `expert`, evaluator and environment, so that they are compiled or read in."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,21 @@ from cardfold.engine.values import as_json
 from cardfold.engine.views import local_view
 
 
-def warm_up_learned(game: Game, kernel: Any) -> None:
+def environment_of(parts: Any) -> Any:
+    return SimpleNamespace(
+        player_for=parts.player_for,
+        move=parts.move,
+        settle=parts.settle,
+        observe_all=parts.observe_all,
+        observe=lambda view: parts.observe(view).tobytes(),
+        version=parts.VERSION,
+        observation=blanks(parts.OBSERVATION, 0).dtype,
+        match=blanks(parts.MATCH, 0).dtype,
+        moves=parts.MOVES,
+    )
+
+
+def warm_up_learned(game: Game, kernel: Any, parts: Any) -> None:
     seats, request = game.seats[0], {"seed": "", "deal": 0, "options": {}, "layout": None}
     created = game_created(game, request, [events.Seat(events.HUMAN)] * seats)
     table = Draft.create(game, created).table
@@ -24,7 +39,7 @@ def warm_up_learned(game: Game, kernel: Any) -> None:
     draft.move(0, table.legal_moves(0)[0])
     kernel.play_out(draft.table, [0] * seats)
 
-    parts, row = kernel.environment, np.zeros(1, np.int64)
+    row = np.zeros(1, np.int64)
     matches, masks = blanks(parts.MATCH, 1), np.zeros((1, len(parts.MOVES)), bool)
     parts.player_for(table.setup)(matches, np.full((1, seats), HUMAN, np.uint8), row, 0, 1)
     parts.observe_all(matches, 0, blanks(parts.OBSERVATION, 1), masks, row.copy(), row.copy())

@@ -29,7 +29,7 @@ def observe(view: Json) -> NDArray[np.int8]:
     if view.get("seat") is None or view.get("status") == "waiting":
         raise InvalidInput("Only a seat that has been dealt its cards has an observation.")
     try:
-        return np.frombuffer(parts.observe(view).tobytes(), np.int8).copy()
+        return np.frombuffer(parts.observe(view), np.int8).copy()
     except (LookupError, TypeError, ValueError, OverflowError) as why:
         raise InvalidInput(f"This is not a view as the API shows it: {why!r}.") from None
 

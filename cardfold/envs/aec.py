@@ -6,8 +6,8 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from cardfold.compiled.kernel import Array
 from cardfold.envs.batch import Players
-from cardfold.envs.parts import Array
 from cardfold.envs.single import RENDER_MODES, Single
 
 

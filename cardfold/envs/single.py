@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from cardfold.compiled.kernel import TO_MOVE, Array
 from cardfold.engine.errors import InvalidInput
-from cardfold.envs.parts import TO_MOVE, Array
 from cardfold.envs.tables import Tables, seed_from
 
 HIGHEST = 80  # of any number in an observation: no deck has more cards

@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
+from cardfold.compiled.kernel import Array
 from cardfold.engine import Json, invalid
 from cardfold.envs.batch import Players
-from cardfold.envs.parts import Array
 from cardfold.envs.single import RENDER_MODES, Single
 
 

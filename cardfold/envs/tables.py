@@ -6,11 +6,10 @@ import secrets
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardfold.compiled.observing import HUMAN
-from cardfold.compiled.records import blanks
+from cardfold.compiled.kernel import HUMAN, TO_MOVE, Array
 from cardfold.engine import IllegalMove, Json, events, invalid, limits
 from cardfold.engine.errors import InvalidInput
-from cardfold.envs.parts import TO_MOVE, Array, parts_of
+from cardfold.envs.parts import parts_of
 from cardfold.games import GAMES
 from cardfold.input.base import Request, instance, read
 from cardfold.input.fields import Integer, Seed
@@ -49,12 +48,12 @@ class Tables:
         self.size: int = request["size"]
         self.players: list[str] = [player["kind"] for player in request["players"]]
         self.humans = [seat for seat, kind in enumerate(self.players) if kind == events.HUMAN]
-        self.moves: list[Json] = copy.deepcopy(list(parts.MOVES))
-        self.actions, self.version = len(parts.MOVES), parts.VERSION
-        self.layout = blanks(parts.OBSERVATION, 0).dtype
+        self.moves: list[Json] = copy.deepcopy(list(parts.moves))
+        self.actions, self.version = len(parts.moves), parts.version
+        self.layout = parts.observation
         numbers = {events.HUMAN: HUMAN} | {bot: number for number, bot in enumerate(game.bots)}
         self._bots = np.array([[numbers[kind] for kind in self.players]], np.uint8)
-        self.matches, self._rows = blanks(parts.MATCH, self.size), np.arange(self.size)
+        self.matches, self._rows = np.zeros(self.size, parts.match), np.arange(self.size)
         self._move, self._settle, self._observe = parts.move, parts.settle, parts.observe_all
         self.start_over(request["seed"] or secrets.token_hex(16))
         self.deal_next(self._rows[:1])  # refuses a set-up that humans have no part in

@@ -33,7 +33,7 @@ SHORT = {"hands": [[1], [2, 2, 3], [12, 12]], "stock": [4, 5, 6, 7]}
 )
 def test_it_equals_the_rules(game, seats, more):
     body, game, rng = loaded(game, seats, **more), GAMES[game], Random(1)
-    skipping = compiled.load(game.kernel).skipping(game.set_up(body, 0))
+    skipping = compiled.load(game.kernel).fast_forward(game.set_up(body, 0))
     for deal in range(40):
         kinds = rng.choices(["human", "random", "greedy"], k=seats)
         created = game_created(game, body | {"deal": deal}, list(map(Seat, kinds)))

@@ -9,6 +9,7 @@ import pytest
 from cardfold.bots import bot_move, next_bot_move
 from cardfold.engine import MoveEvent
 from cardfold.engine.draft import Draft
+from cardfold.games.twelve_days_of_christmas.kernel import decisions
 from tests.helpers import at_once, loaded, play_out, replay_of
 from tests.kernels.helpers import (
     CHRISTMAS,
@@ -56,7 +57,7 @@ def test_decisions_are_counted_exactly():
     body = loaded(CHRISTMAS, ["random"] * 5)
     events = replay_of(body, next_bot_move).events()
     moves = sum(isinstance(event, MoveEvent) for event in events)
-    assert kernel_of(CHRISTMAS).decisions(batch_of(body, [["random"] * 5])) == moves
+    assert decisions(batch_of(body, [["random"] * 5])) == moves
 
 
 @each_game

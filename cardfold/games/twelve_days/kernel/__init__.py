@@ -1,22 +1,20 @@
 """The kernel of 12 Days: between the plain rules and the compiled code."""
 
-import sys
 from functools import reduce
 
 import numpy as np
 
 from cardfold.compiled.guessing import read, words_of
 from cardfold.compiled.hands import pack
-from cardfold.compiled.kernel import Deals, Figures, mask
+from cardfold.compiled.kernel import Deals, Figures, Kernel, mask
 from cardfold.compiled.matches import finished
 from cardfold.compiled.network import Workspace
 from cardfold.compiled.records import blank
-from cardfold.compiled.warming import warm_up_learned
+from cardfold.compiled.warming import environment_of, warm_up_learned
 from cardfold.engine import Generator, Json, Setup
 from cardfold.games.twelve_days import GAME
 from cardfold.games.twelve_days.imagining import last_reshuffled
-from cardfold.games.twelve_days.kernel import environment
-from cardfold.games.twelve_days.kernel.evaluation import appraise, chances
+from cardfold.games.twelve_days.kernel import environment, evaluation
 from cardfold.games.twelve_days.kernel.expert import expert, policy
 from cardfold.games.twelve_days.kernel.games import (
     EXPERT,
@@ -35,8 +33,6 @@ from cardfold.games.twelve_days.kernel.state import SUMS
 from cardfold.games.twelve_days.kernel.styles import greedy, styles_for
 from cardfold.games.twelve_days.rules import DAYS
 from cardfold.games.twelve_days.schema import Bid, Give, Options
-
-__all__ = ["appraise", "chances", "choose", "environment", "play", "play_out", "warm_up"]
 
 
 def play(deals: Deals) -> Figures:
@@ -77,17 +73,13 @@ def choose(bot: str, view: Json, generator: Generator) -> Give | Bid:
     return Give(card) if state["phase"] == "give" else Bid(card)
 
 
-def skipping(setup: Setup) -> Days:
-    return Days(setup)
-
-
 def warm_up() -> None:
     setup = Setup(4, "", 0, Options(), None, GAME.version)
-    skipping(setup)
+    Days(setup)
     play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
     greedy(styles_for(setup.seats), pack([0]), 1, 0)
     search(blank(InfoSet), blank(Scratch), styles_for(setup.seats), words_of(setup.chance("")))
-    warm_up_learned(GAME, sys.modules[__name__])
+    warm_up_learned(GAME, KERNEL, environment)
 
 
 def _info_set(view: Json) -> InfoSet:
@@ -104,3 +96,6 @@ def _info_set(view: Json) -> InfoSet:
         # A card laid in this turn counts as held, so that the order of moves changes nothing.
         info.known.hand_sizes[seat] += seat not in view["to_move"]
     return info
+
+
+KERNEL = Kernel(play, play_out, choose, Days, evaluation, environment_of(environment))

@@ -1,21 +1,18 @@
 """The kernel of 12 Days of Christmas: between the plain rules and the compiled code."""
 
-import sys
-
 import numpy as np
 
 from cardfold.compiled.chance import Array
 from cardfold.compiled.guessing import read, words_of
 from cardfold.compiled.hands import VALUES, pack, unpack
-from cardfold.compiled.kernel import Deals, Figures
+from cardfold.compiled.kernel import Deals, Figures, Kernel
 from cardfold.compiled.matches import finished
 from cardfold.compiled.network import Workspace
 from cardfold.compiled.records import blank
-from cardfold.compiled.warming import warm_up_learned
+from cardfold.compiled.warming import environment_of, warm_up_learned
 from cardfold.engine import Generator, Json, Setup
 from cardfold.games.twelve_days_of_christmas import GAME
-from cardfold.games.twelve_days_of_christmas.kernel import environment
-from cardfold.games.twelve_days_of_christmas.kernel.evaluation import appraise, chances
+from cardfold.games.twelve_days_of_christmas.kernel import environment, evaluation
 from cardfold.games.twelve_days_of_christmas.kernel.expert import agent, expert
 from cardfold.games.twelve_days_of_christmas.kernel.games import (
     EXPERT,
@@ -33,8 +30,6 @@ from cardfold.games.twelve_days_of_christmas.kernel.search import InfoSet, Scrat
 from cardfold.games.twelve_days_of_christmas.kernel.skipping import Tricks
 from cardfold.games.twelve_days_of_christmas.kernel.state import Trick
 from cardfold.games.twelve_days_of_christmas.schema import Options, Pass, Play
-
-__all__ = ["appraise", "chances", "choose", "environment", "play", "play_out", "warm_up"]
 
 
 def play(deals: Deals) -> Figures:
@@ -78,17 +73,13 @@ def choose(bot: str, view: Json, generator: Generator) -> Play | Pass:
     return Play(tuple(unpack(cards))) if cards else Pass()
 
 
-def skipping(setup: Setup) -> Tricks:
-    return Tricks(setup)
-
-
 def warm_up() -> None:
     setup = Setup(3, "", 0, Options(hand_size=1), None, GAME.version)
-    skipping(setup)
+    Tricks(setup)
     play(Deals(setup, np.zeros((1, setup.seats), np.uint8)))
     greedy_move(0, blank(Trick), blank(Scratch))
     search(blank(InfoSet), blank(Scratch), words_of(setup.chance("")))
-    warm_up_learned(GAME, sys.modules[__name__])
+    warm_up_learned(GAME, KERNEL, environment)
 
 
 def _info_set(view: Json) -> InfoSet:
@@ -107,3 +98,6 @@ def _trick(state: Json) -> Trick:
         trick.lead = pack(plays[0]["cards"])
         trick.lowest, trick.winner = best["cards"][0], best["seat"]
     return trick
+
+
+KERNEL = Kernel(play, play_out, choose, Tricks, evaluation, environment_of(environment))

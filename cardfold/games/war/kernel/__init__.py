@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardfold.compiled.kernel import Deals, Figures
+from cardfold.compiled.kernel import Deals, Figures, Kernel
 from cardfold.engine import Generator, Json, Setup
 from cardfold.engine.table import Table
 from cardfold.games.war import GAME
@@ -51,3 +51,6 @@ def choose(bot: str, view: Json, generator: Generator) -> Flip:
 def warm_up() -> None:
     setup = Setup(2, "", 0, Options(max_rounds=1), None, GAME.version)
     play(Deals(setup, np.zeros((1, 2), np.uint8)))
+
+
+KERNEL = Kernel(play, play_out, choose)
