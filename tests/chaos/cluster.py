@@ -18,7 +18,7 @@ SIMULATION = {"game": "war", "players": 2, "seed": "chaos", "games": 1_000}
 class Upsets:
     def __init__(self, stack, folder, seed):
         self.cluster = cluster = Cluster(stack, folder, has_replicas=True, node_timeout=3_000)
-        settings = {"CARDFOLD_QUEUE_URL": cluster.queue.url, "CARDFOLD_WAIT_REPLICAS": 1}
+        settings = {"CARDFOLD_QUEUE_URL": cluster.queue.url, "CARDFOLD_ALLOW_VOLATILE_REDIS": ""}
         settings |= {"CARDFOLD_PACK_AFTER_SECONDS": 0, "CARDFOLD_OPERATOR_KEY": KEY}
         for queue in ("bots", "simulations"):
             stack.enter_context(worker(folder, cluster.url, queue, **settings))
@@ -84,7 +84,7 @@ class Upsets:
 
 
 def run(folder, rounds, seed):
-    """The figures and the faults, with every write waiting for its shard's replica."""
+    """The figures and the faults, with writes waiting for the replicas as they do by default."""
     with ExitStack() as stack:
         upsets = Upsets(stack, folder, seed)
         players, pauses = upsets.players, []

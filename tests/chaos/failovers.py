@@ -24,7 +24,8 @@ class Replicated:
         for link in links:
             flags = [*SYNC_AT_ONCE, "--replica-announce-port", link.port]
             flags += following(links[0].port) if link is not links[0] else []
-            link.target = stack.enter_context(RedisServer(folder / str(link.port), *flags)).port
+            link.server = stack.enter_context(RedisServer(folder / str(link.port), *flags))
+            link.target = link.server.port
         until(lambda: is_followed(links[0].target, REPLICAS))
         ports = [stack.enter_context(sentinel(folder / n, links[0].port)).port for n in "abc"]
         self.sentinels = [Redis(port=port, protocol=2) for port in ports]
@@ -34,6 +35,10 @@ class Replicated:
     @property
     def primary(self):
         return self.links[self.sentinels[0].sentinel_master("cards")["port"]]
+
+    @property
+    def replicas(self):
+        return [link for link in self.links.values() if link is not self.primary]
 
     def fail_over(self):
         old = self.primary
@@ -62,11 +67,11 @@ class Replicated:
 
 
 def run(folder, planned, cuts, seed):
-    """The figures and the faults, with every write waiting for both replicas."""
+    """The figures and the faults, with the default settings."""
     with ExitStack() as stack:
-        redis, waits = Replicated(stack, folder), {"CARDFOLD_WAIT_REPLICAS": REPLICAS}
-        stack.enter_context(worker(folder, redis.url, "bots", **waits))
-        webs = [stack.enter_context(Web(folder, redis.url, **waits)) for _ in range(2)]
+        redis, defaults = Replicated(stack, folder), {"CARDFOLD_ALLOW_VOLATILE_REDIS": ""}
+        stack.enter_context(worker(folder, redis.url, "bots", **defaults))
+        webs = [stack.enter_context(Web(folder, redis.url, **defaults)) for _ in range(2)]
         # A read can show a bot's move that is unconfirmed, and so is lost and then made again.
         players, pauses = Players([web.url for web in webs], seed, passing=["not_your_turn"]), []
         upsets = [redis.fail_over] * planned + [redis.cut_off_the_primary] * cuts

@@ -13,6 +13,7 @@ from service.store import keys
 from tests.command.helpers import EXPORT, GAMES, ndjson
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, RedisServer, environment, program
+from tests.store.finished import expire_all, finish
 
 LINES = EXPORT.read_bytes().splitlines(keepends=True)
 LONGEST = max(GAMES, key=lambda game: len(game["events"]))
@@ -45,11 +46,82 @@ def test_an_empty_store_replaces_no_backup(run, backup, tmp_path):
     assert [run("export", tmp_path / "first").exit_code for _ in range(2)] == [0, 0]
 
 
+def refused(ran, file, before):
+    """The games that went beside a backup, which is as it was."""
+    (beside,) = set(file.parent.iterdir()) - {file}
+    assert (ran.exit_code, file.read_bytes(), str(beside) in ran.stderr) == (1, before, True)
+    assert not beside.stat().st_mode & 0o077
+    return beside.read_bytes().splitlines(keepends=True)
+
+
+@pytest.mark.parametrize("stored", [LINES[:1], LINES[1:]], ids=["one", "all but one"])
+def test_another_store_replaces_no_backup_of_games_that_it_lacks(run, tmp_path, stored):
+    (file := tmp_path / "games.ndjson").write_bytes(EXPORT.read_bytes())
+    run("import", input=b"".join(stored))
+    assert refused(run("export", file), file, EXPORT.read_bytes()) == stored
+    assert run("export", file).exit_code == 1  # nor does asking twice
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_nor_does_the_same_store_once_a_game_is_damaged(run, store, tmp_path):
+    run("import", EXPORT)
+    run("export", file := tmp_path / "games.ndjson")
+    store.redis.xdel(keys.game(LONGEST["id"], "events"), "0-5")
+    assert len(refused(ran := run("export", file), file, EXPORT.read_bytes())) == 5
+    assert f"{LONGEST['id']}, cannot be read" in ran.stderr
+
+
+@pytest.mark.parametrize("loss", ["a game", "moves", "a shard"])
+def test_nor_does_one_that_has_gone_back_in_time(run, api, store, tmp_path, loss):
+    game = api.create()
+    copy = {name: store.redis.dump(name) for name in store.redis.keys("*")}
+    game = api.create() if loss == "a game" else game.play(moves=1)
+    while loss == "a shard" and api.create().id[0] == game.id[0]:
+        pass
+    run("export", file := tmp_path / "games.ndjson")
+    before = file.read_bytes()
+    if loss == "a shard":
+        store.redis.delete(*store.redis.keys(keys.key(game.id[0], "*")))
+    else:
+        store.redis.flushall()
+        for name, value in copy.items():
+            store.redis.restore(name, 0, value)
+    assert refused(run("export", file), file, before)
+
+
+@pytest.mark.parametrize("older", [b"my notes", LINES[0] + b"\xff\xfe{", b"PK\x03\x04"])
+def test_a_file_that_cannot_be_compared_is_not_replaced(run, tmp_path, older):
+    (file := tmp_path / "games.ndjson").write_bytes(older)
+    run("import", EXPORT)
+    assert refused(run("export", file), file, older) == LINES
+
+
+@pytest.mark.parametrize("way", ["exported", "piped", "restored", "saved again"])
+def test_games_that_were_deleted_or_have_expired_are_no_reason_to_refuse(
+    run, api, store, tmp_path, way
+):
+    deleted, expired, file = api.create(), finish(api), tmp_path / "games.ndjson"
+    run("export", file) if way == "exported" else file.write_text(run("export").stdout)
+    if way == "restored":
+        store.redis.flushall()
+        run("import", file)
+    if way == "saved again":
+        games = list(map(json.loads, file.read_text().splitlines()))
+        file.write_text(json.dumps(games, indent=2), "utf-16")
+    kept = api.create()
+    assert api.call("DELETE", deleted.path, token=deleted.owner).status == 204
+    expire_all(store)
+    assert (expired.get().status, run("export", file).exit_code) == (404, 0)
+    assert (json.loads(file.read_text())["id"], list(tmp_path.iterdir())) == (kept.id, [file])
+    api.call("DELETE", kept.path, token=kept.owner)
+    assert (run("export", file).exit_code, file.read_text()) == (0, "")
+
+
 def test_redis_dies_during_an_export(tmp_path, backup, monkeypatch):
     def export_and_kill(store, game_id, export_game=archive.export_game):
-        line = export_game(store, game_id)
+        archived = export_game(store, game_id)
         redis.kill()
-        return line
+        return archived
 
     with RedisServer(tmp_path / "redis") as redis:
         cardfold("import", EXPORT, env={"REDIS_URL": redis.url})

@@ -23,10 +23,12 @@ class Flaky(ThreadingHTTPServer):
     """`fate(request)` gives None, or a reply to send instead, as (status, headers), or else what
     becomes of the service's: LOSE drops it, CUT ends it early, and STALL keeps it for good."""
 
-    def __init__(self, upstream, fate=lambda request: None, prefix=""):
+    def __init__(self, upstream, fate=lambda request: None, prefix="", tls=None):
         super().__init__(("127.0.0.1", 0), Relay)
         self.upstream, self.fate, self.prefix = upstream.removeprefix("http://"), fate, prefix
-        self.url = f"http://127.0.0.1:{self.server_port}{prefix}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}{prefix}"
         self.seen, self.closed = [], Event()
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

@@ -2,16 +2,23 @@
 
 import multiprocessing
 import pickle
+import socket
+import ssl
 import subprocess
 import sys
+import time
+from base64 import b64encode
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import count, islice
 from random import Random
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
+import trustme
 
 import cardfold
 from cardfold import Client, IllegalMove, InvalidInput, Problem, analyse
@@ -325,3 +332,101 @@ def test_the_example_takes_any_bot_that_the_command_takes(service, tmp_path, bot
     named = bot.format(folder=tmp_path, python=sys.executable)
     command = [sys.executable, "examples/client.py", f"{service.url}/v1", named]
     assert subprocess.check_output(command, cwd=ROOT, timeout=60).startswith(b"Scores: [")
+
+
+def basic(login):
+    return f"Basic {b64encode(login.encode()).decode()}"
+
+
+def test_a_proxys_password_is_percent_decoded(service, monkeypatch):
+    with Flaky(service.url, prefix=service.url) as proxy:
+        monkeypatch.setenv("http_proxy", f"http://me:p%40ss%2F@127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "")
+        Client(service.url).rules()
+    assert proxy.seen[0].headers["Proxy-Authorization"] == basic("me:p@ss/")
+
+
+def test_a_whole_game_through_a_gate_that_wants_the_addresss_login(service):
+    def gate(seen):
+        return None if seen.headers.get("Authorization") == basic("me:p@ss") else (401, {})
+
+    with Flaky(service.url, gate) as proxy:
+        server = Client(proxy.url.replace("://", "://me:p%40ss@"))
+        game = server.create(CHRISTMAS, players=["human", "random", "random"], **SHORT)
+        assert game.seat(0).play(first) == game.view()["result"]
+        game.delete()
+        with pytest.raises(ConnectionError, match="401") as refused:
+            Client(proxy.url.replace("://", "://me:hush@")).rules()
+    assert "ss@" not in repr(server) + repr(game) and "hush" not in str(refused.value)
+
+
+def test_a_key_goes_only_where_it_is_needed(service):
+    with Flaky(service.url) as proxy:
+        server = Client(proxy.url, api_key="api", operator_key="operator")
+        game = server.create("war", players=2)
+        game.seat(0).move(game.seat(0).view()["legal_moves"][0])
+        list(server.lobby()), server.rules(), server.views([game]), game.delete()
+        refusal(next, server.feed())
+    sent = {(s.method, urlsplit(s.path).path): s.headers.get("X-API-Key") for s in proxy.seen}
+    keyed = {route: key for route, key in sent.items() if key}
+    assert keyed == {("POST", "/v1/games"): "api", ("GET", "/v1/feed"): "operator"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "root"),
+    [
+        ("cards.example/sub/v1", "https://cards.example/sub"),
+        ("cards.example:443", "https://cards.example"),
+        ("me:pw@192.0.2.1", "https://192.0.2.1"),
+        ("cards.example:8000", "http://cards.example:8000"),
+        ("http://cards.example", "http://cards.example"),
+        ("localhost", "http://localhost"),
+        ("[::1]/a%20b", "http://[::1]/a%20b"),
+    ],
+)
+def test_a_bare_remote_host_means_https(typed, root):
+    assert repr(Client(typed)) == f"<Client of {root}>"
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """Those between a request's tries."""
+    seen, sleep = [], time.sleep
+    clock = SimpleNamespace(monotonic=time.monotonic, sleep=lambda s: (seen.append(s), sleep(s)))
+    monkeypatch.setattr("cardfold.client.service.time", clock)
+    return seen
+
+
+def test_an_address_where_nothing_answers_gets_one_short_try(pauses, monkeypatch):
+    monkeypatch.setattr("cardfold.client.service.FIRST_CONTACT", 0.2)
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as full, ExitStack() as stack:
+        for _ in range(3):  # with its backlog full, it drops all others without a word
+            filler = stack.enter_context(socket.socket())
+            filler.setblocking(False)
+            filler.connect_ex(full.getsockname())
+        with pytest.raises(ConnectionError, match="timed out"):
+            Client(f"127.0.0.1:{full.getsockname()[1]}", timeout=10**6).rules()
+    assert pauses == []
+
+
+def test_a_certificate_that_is_not_trusted_is_not_tried_again(
+    service, pauses, tmp_path, monkeypatch
+):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    with Flaky(service.url, tls=tls) as proxy:
+        with pytest.raises(ConnectionError, match="CERTIFICATE_VERIFY_FAILED"):
+            Client(proxy.url).rules()
+        assert pauses == []
+        authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        assert Client(proxy.url).rules("war")["id"] == "war"
+
+
+def test_nor_is_a_tunnel_that_the_proxy_refuses(service, pauses, monkeypatch):
+    with Flaky(service.url) as proxy:  # which knows no CONNECT
+        monkeypatch.setenv("https_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        with pytest.raises(ConnectionError, match="501"):
+            Client(f"https://127.0.0.1:{free_port()}").rules()
+    assert pauses == []

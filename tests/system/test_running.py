@@ -179,3 +179,50 @@ def test_so_does_serve_in_a_checkout(tmp_path, uninstalled):
     python = ("env", "--chdir", ROOT, uninstalled / "python", "-m")
     with serving(tmp_path, *SMALL, within=python, command="cardfold") as served:
         assert Api(served.url).create(players=PLAYERS).play().view()["status"] == "finished"
+
+
+def test_under_nohup_it_outlives_its_terminal(tmp_path):
+    with serving(tmp_path, *SMALL, within=[program("nohup")]) as served:
+        game, family = Api(served.url).create(players=PLAYERS), served.family()
+        for member in (family[0], *family[0].children()):
+            member.send_signal(signal.SIGHUP)
+        assert game.play().view()["result"]
+        assert all(map(is_alive, (family[0], *family[0].children())))
+        assert "restarting" not in served.log.read_text()
+
+
+def test_without_nohup_it_stops_with_its_terminal(tmp_path):
+    default = ["env", "--default-signal=HUP"]
+    with serving(tmp_path, *SMALL, within=default) as served:
+        served.child.send_signal(signal.SIGHUP)
+        assert served.child.wait(60) == 0
+
+
+def test_redis_is_found_beside_python_though_the_path_lacks_it(tmp_path, uninstalled):
+    (uninstalled / "redis-server").symlink_to(program("redis-server", "valkey-server"))
+    python = (program("env"), "--chdir", ROOT, uninstalled / "python", "-m")
+    offline = {"PATH": "", "CONDA_CHANNEL_ALIAS": f"file://{tmp_path}"}
+    with serving(tmp_path, *SMALL) as first:
+        game = Api(first.url).create()
+    with serving(tmp_path, *SMALL, within=python, command="cardfold", **offline) as second:
+        assert Api(second.url).get(game.path).ok["id"] == game.id
+        assert str(uninstalled / "redis-server") in [
+            one.cmdline()[0].split()[0] for one in second.family()
+        ]
+
+
+def test_where_no_redis_can_be_had_it_stops_and_says_what_to_install(tmp_path, uninstalled):
+    nowhere = {"CARDFOLD_CACHE_DIR": tmp_path / "cache", "XDG_CACHE_HOME": tmp_path / "cache"}
+    offline = {"PATH": "", "CONDA_CHANNEL_ALIAS": f"file://{tmp_path}", "TMPDIR": tmp_path}
+    command = [uninstalled / "python", "-m", "cardfold", "serve", "--port", "0"]
+    ran = subprocess.run(
+        [*command, "--data-dir", tmp_path / "data"],
+        env=environment(**nowhere, **offline),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    progress, error = ran.stderr.splitlines()
+    assert (ran.returncode, "Getting Redis" in progress) == (1, True)
+    assert "apt install redis-server" in error and "--in-memory" in error
