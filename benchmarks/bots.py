@@ -3,17 +3,14 @@
 from functools import partial
 from threading import Event
 
-from benchmarks.measure import in_turns, rate, show, show_ratio, simulation
+from benchmarks.measure import dealt, in_turns, rate, show, show_ratio, simulation
 from benchmarks.strangers import STRANGERS
-from cardfold.arena import runs
-from cardfold.arena.guest import Policy
-from cardfold.bots import next_bot_move
 from cardfold.engine import Json
-from cardfold.engine.replay import Replay
-from cardfold.engine.views import moves_in
-from cardfold.games import GAMES
+from cardfold.engine.play import play as play_on
 from cardfold.machine import CORES
-from cardfold.simulation.chunks import play
+from cardfold.players import bots_at
+from cardfold.simulation import runner
+from cardfold.simulation.chunks import Plan, play
 from cardfold.simulation.counting import tally_of
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
@@ -25,12 +22,11 @@ OPTIONS: dict[str, list[Json]] = {
 
 
 def match(game: str, bot: str, rival: str, games: int, seats: int = 4, **options: object) -> None:
-    request = simulation(game, seats, games=games, shuffle_seats=True, options=options)
-    request["players"] = [{"kind": kind, "name": None} for kind in [bot] + [rival] * (seats - 1)]
-    tally = Tally()
-    for chunk in runs.play(runs.simulation(request, Policy()), CORES, Event()):
+    spec = simulation(game, seats, games=games, shuffle_seats=True, options=options)
+    spec, tally = spec.with_kinds(dict(enumerate([bot] + [rival] * (seats - 1)))), Tally()
+    for chunk in runner.run(Plan.of(spec), CORES, Event()):
         tally.add(tally_of(*chunk.played))
-    standing = summarise(request, tally)["players"][0]
+    standing = summarise(spec, tally)["players"][0]
     what = [f"{bot} against {seats - 1} {rival.rpartition(':')[2]}"]
     what += [f"{name}={value}".lower() for name, value in options.items()]
     detail = "{:.1%} to {:.1%}, of {:,} games".format(*standing["ci95"], games)
@@ -43,8 +39,8 @@ def games_per_second(game: str, bot: str) -> float:
 
 def searches(game: str) -> int:
     """The moves of five games among four of them, by the way of a live game."""
-    bodies = (simulation(game, ["search"] * 4) | {"deal": deal} for deal in range(5))
-    return sum(len(moves_in(Replay(GAMES[game], body, next_bot_move).events())) for body in bodies)
+    drafts = (dealt(simulation(game, ["search"] * 4), deal) for deal in range(5))
+    return sum(len(list(play_on(draft, bots_at(draft.table)))) for draft in drafts)
 
 
 def run() -> None:

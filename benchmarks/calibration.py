@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.measure import show, simulation
+from benchmarks.measure import dealt, show, simulation
 from cardfold import compiled
-from cardfold.bots import next_bot_move
 from cardfold.engine import Move
-from cardfold.engine.draft import Draft
-from cardfold.engine.replay import Replay
+from cardfold.engine.play import play
 from cardfold.engine.table import Table
 from cardfold.engine.views import local_view
 from cardfold.games import GAMES
+from cardfold.players import bots_at
 
 GAMES_WITH_CHOICES = ("twelve_days", "twelve_days_of_christmas")
 DEALS, SEATS = 1_000, 4
@@ -25,12 +24,9 @@ Array = NDArray[np.float64]
 
 def moves_of(game: str, deal: int, seats: int = SEATS) -> Iterator[tuple[Table, int, Move, Table]]:
     """Each move of a game among experts: the table before it, the mover, and the table after."""
-    request = simulation(game, ["expert"] * seats) | {"deal": deal}
-    draft = Draft(Replay(GAMES[game], request, None).table)
-    draft.deal_if_seated()
-    while due := next_bot_move(before := draft.table):
-        draft.move(*due)
-        yield before, *due, draft.table
+    draft = dealt(simulation(game, ["expert"] * seats), deal)
+    for before, seat, move in play(draft, bots_at(draft.table)):
+        yield before, seat, move, draft.table
 
 
 def errors_of(game: str, deal: int) -> Array:

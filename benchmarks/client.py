@@ -9,12 +9,11 @@ from typing import NamedTuple, Self
 
 from benchmarks.measure import percentile
 from benchmarks.service import Service
-from cardfold.bots import next_bot_move
 from cardfold.engine.replay import Replay
 from cardfold.engine.views import moves_in
 from cardfold.games import GAMES
-from cardfold.input.base import read
 from cardfold.input.requests import ReplayRequest
+from cardfold.players import built_in
 
 LENGTH = re.compile(rb"Content-Length: (\d+)")
 
@@ -74,7 +73,7 @@ def load(port: int, scripts: Sequence[Sequence[bytes]]) -> Load:
 def twelve_days(service: Service, deal: int) -> list[bytes]:
     """Create a game for four humans, and give the requests that play it to its end."""
     body = {"game": "twelve_days", "players": ["random"] * 4, "seed": "bench", "deal": deal}
-    replay = Replay(GAMES["twelve_days"], read(ReplayRequest().load, body), next_bot_move)
+    replay = Replay(GAMES["twelve_days"], ReplayRequest.read(body), [built_in("random")] * 4)
     moves = moves_in(replay.events())
     game = service.call("/v1/games", body | {"players": 4})
     path = f"/v1/games/{game['id']}/moves"

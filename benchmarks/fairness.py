@@ -9,16 +9,17 @@ from threading import Event
 import numpy as np
 
 from benchmarks.measure import show, simulation
-from cardfold.arena import runs
-from cardfold.arena.compare import shares_and_leads
-from cardfold.arena.guest import Policy
-from cardfold.arena.own_bot import Choose
+from cardfold.arena.compare import own_seats
+from cardfold.arena.league import league as league_of
 from cardfold.arena.ratings import ELO, Ratings
-from cardfold.arena.schedule import schedule, scheduled
-from cardfold.arena.sequential import Array, SequentialTest
+from cardfold.arena.schedule import schedule
+from cardfold.arena.sequential import SequentialTest
+from cardfold.compiled.kernel import Array
 from cardfold.engine import Json
-from cardfold.engine.limits import WHOLE_WIN
-from cardfold.simulation.chunks import on_kernel
+from cardfold.engine.specs import PlayerSpec
+from cardfold.players.function import Choose
+from cardfold.simulation import runner
+from cardfold.simulation.chunks import Plan, Referee
 from cardfold.user_code import import_source
 
 mybot = import_source(str(Path(__file__).parents[1] / "examples" / "mybot.py"))
@@ -47,10 +48,9 @@ def careless(chance: float, stream: int, view: Json, rng: Random) -> object:
 
 
 def shares(game: str, choose: Choose) -> Array:
-    request = simulation(game, ["greedy"] * 4, games=POOL, shuffle_seats=True)
-    request["players"][0] = {"kind": "pool:bot", "name": None, "function": choose}
-    chunks = runs.play(runs.simulation(request, Policy()), 1, Event())
-    return np.concatenate([shares_and_leads(*chunk.played)[0] / WHOLE_WIN for chunk in chunks])
+    spec = simulation(game, ["greedy"] * 4, games=POOL, shuffle_seats=True)
+    chunks = runner.run(Plan.of(spec.with_kinds({0: "pool:bot"}), {0: choose}), 1, Event())
+    return np.concatenate([one.payoffs()[own_seats(one)] for (one,) in (c.played for c in chunks)])
 
 
 def drawn(rng: np.random.Generator, pool: Array, size: int) -> Array:
@@ -92,7 +92,7 @@ def saving(what: str, new: Array, old: Array, rng: np.random.Generator) -> None:
 def fitted(lineups: Array, won: Array, entrants: int) -> Array:
     ratings = Ratings(entrants, lineups.shape[1])
     ratings.add(lineups, won)
-    return ratings.fit(WHOLE_WIN)
+    return ratings.fit()
 
 
 def coverage(what: str, true: Array, league: Callable[[int], Array]) -> None:
@@ -102,18 +102,17 @@ def coverage(what: str, true: Array, league: Callable[[int], Array]) -> None:
 
 
 def on_the_kernel(game: str, games: int, trial: int) -> Array:
-    entrants = [
-        {"kind": bot} for bot in ("greedy", "greedy", "random", "random", "random", "random")
-    ]
-    request = simulation(game, 4, seed=f"league {trial}")
-    lineups = scheduled(schedule(len(entrants), 4, games, request["seed"]), 0, games)
-    return fitted(lineups, on_kernel(request, entrants, 0, games, lineups).shares(), len(entrants))
+    entrants = list(map(PlayerSpec, ["greedy"] * 2 + ["random"] * 4))
+    plan = league_of(simulation(game, 4, seed=f"league {trial}", games=games), entrants)
+    (played,) = Referee(plan, {}, Event()).play(range(games)).played
+    assert played.players is not None
+    return fitted(played.players, played.payoffs(), len(entrants))
 
 
 def by_the_model(strengths: Array, lineups: Array, trial: int) -> Array:
     luck = np.random.default_rng(trial).gumbel(size=lineups.shape)
     winners = (np.log(strengths[lineups]) + luck).argmax(axis=1)
-    return fitted(lineups, WHOLE_WIN * np.eye(4, dtype=int)[winners], len(strengths))
+    return fitted(lineups, np.eye(4)[winners], len(strengths))
 
 
 def run() -> None:

@@ -14,7 +14,6 @@ from cardfold.engine.events import HUMAN, Seat
 from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from cardfold.games import GAMES
-from cardfold.input.base import read
 from cardfold.input.requests import ReplayRequest
 from service.api.games import secret_seed
 from service.api.tokens import hash_token
@@ -44,7 +43,7 @@ COPIES_AT_ONCE = 250
 def play(count: int, longest_thought_ms: int = 6_000) -> list[Played]:
     """Random moves in any order, each after a thought: by default, a game takes five minutes."""
     game, rng, played = GAMES["twelve_days"], Random(1), []
-    body = read(ReplayRequest().load, {"game": game.id, "players": 4, "seed": ""})
+    body = ReplayRequest.read({"game": game.id, "players": 4, "seed": ""})
     for _ in range(count):
         owner, *holders = (hash_token(secrets.token_hex()) for _ in range(5))
         seats = [Seat(HUMAN, None, holder) for holder in holders]

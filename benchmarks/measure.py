@@ -7,16 +7,23 @@ from statistics import median
 
 import psutil
 
-from cardfold.engine import Json
-from cardfold.input.base import read
+from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.events import Seat
+from cardfold.engine.specs import GameSpec, SimulationSpec
+from cardfold.games import GAMES
 from cardfold.input.requests import SimulationRequest
 
 MOST_STOLEN = 0.1
 
 
-def simulation(game: str, players: object, **more: object) -> Json:
+def simulation(game: str, players: object, **more: object) -> SimulationSpec:
     body = {"game": game, "players": players, "seed": "bench", "games": 1} | more
-    return read(SimulationRequest().load, body)
+    return SimulationRequest.read(body)
+
+
+def dealt(spec: GameSpec, deal: int) -> Draft:
+    game, seats = GAMES[spec.game], list(map(Seat, spec.kinds))
+    return Draft.create(game, game_created(game, spec, seats, deal=deal))
 
 
 def rate(work: Callable[[], float]) -> float:

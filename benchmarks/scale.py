@@ -10,7 +10,7 @@ from benchmarks.measure import in_turns, show, show_ratio
 from benchmarks.service import Service, service
 from cardfold.engine import Json
 from cardfold.engine.draft import Draft
-from cardfold.engine.replay import only_move
+from cardfold.engine.play import only_move, play
 from service.settings import Settings
 from service.store import Store
 
@@ -31,7 +31,7 @@ def war_at(ours: Service, store: Store, seq: int) -> Json:
     while table.seq < seq:
         draft = Draft(table, now=table.created_at)
         while draft.table.seq < min(seq, table.seq + 500) or len(draft.table.to_move) < 2:
-            draft.move(*only_move(draft.table))
+            next(play(draft, [only_move] * len(draft.table.seats)))
         table, append = draft.table, store.log.append(game["id"], append, draft.events, draft.table)
     return game
 

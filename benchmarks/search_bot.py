@@ -9,7 +9,7 @@ from random import Random
 import cardfold
 from benchmarks.measure import percentile, show
 from cardfold.engine import Json
-from cardfold.positions.playing import Player
+from cardfold.positions.playing import PlayerLike
 from cardfold.simulation.statistics import wilson
 
 SEATS = 4
@@ -29,7 +29,7 @@ def match(game: str, games: int, first_deal: int = 0) -> None:
     wins = 0.0
     for deal in range(first_deal, first_deal + games):
         seat, position = deal % SEATS, cardfold.deal(game, players=SEATS, seed="bench", deal=deal)
-        players: list[Player] = [timed if other == seat else "greedy" for other in range(SEATS)]
+        players: list[PlayerLike] = [timed if other == seat else "greedy" for other in range(SEATS)]
         winners = position.play_out(players)["winners"]
         wins += (seat in winners) / len(winners)
     interval = "{:.1%} to {:.1%}".format(*wilson(wins / games, games))

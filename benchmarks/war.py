@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import in_turns, rate, show_ratio, simulation
 from cardfold.engine import Json
+from cardfold.engine.specs import SimulationSpec
 from cardfold.simulation.chunks import play
 
 GAMES = 200_000
@@ -35,8 +36,8 @@ def rounds_in_c(program: Path) -> int:
     return int(json.loads(subprocess.check_output([program, str(GAMES)]))["rounds"])
 
 
-def rounds_in_kernel(request: Json) -> int:
-    return int(play(request, 0, GAMES).figures["rounds"].sum())
+def rounds_in_kernel(spec: SimulationSpec) -> int:
+    return int(play(spec, 0, GAMES).figures["rounds"].sum())
 
 
 def run() -> None:

@@ -14,18 +14,16 @@ _HOMES = {
     "InvalidInput": "cardfold.engine.errors",
     "Position": "cardfold.positions",
     "Problem": "cardfold.engine.errors",
-    "Run": "cardfold.arena.simulating",
+    "Run": "cardfold.simulation.library",
     "analyse": "cardfold.analysis",
     "deal": "cardfold.positions",
     "imagine": "cardfold.positions",
     "replay": "cardfold.positions",
-    "simulate": "cardfold.arena.simulating",
+    "simulate": "cardfold.simulation.library",
 }
 
 if TYPE_CHECKING:
     from cardfold.analysis import analyse as analyse
-    from cardfold.arena.simulating import Run as Run
-    from cardfold.arena.simulating import simulate as simulate
     from cardfold.client import Client as Client
     from cardfold.engine.errors import IllegalMove as IllegalMove
     from cardfold.engine.errors import InvalidInput as InvalidInput
@@ -34,6 +32,8 @@ if TYPE_CHECKING:
     from cardfold.positions import deal as deal
     from cardfold.positions import imagine as imagine
     from cardfold.positions import replay as replay
+    from cardfold.simulation.library import Run as Run
+    from cardfold.simulation.library import simulate as simulate
 else:  # out of a type checker's sight, or it would take any misspelt name for one of these
     __all__ = list(_HOMES)
 

@@ -2,49 +2,40 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import Any, Protocol, cast
 
 from cardfold import compiled
+from cardfold.compiled.kernel import Evaluator
 from cardfold.engine import Json
 from cardfold.engine.replay import Replay
+from cardfold.engine.specs import Record
 from cardfold.engine.table import Table
 from cardfold.engine.views import local_view, moves_in
 from cardfold.games import GAMES
-from cardfold.input.base import read
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import AnalysisRequest
-from cardfold.lookup import game_named
+from cardfold.lookup import by_name
 
 
-class Evaluator(Protocol):
-    """The kernel of a game that `is_analysable`. The same question always gets the same answer."""
-
-    def appraise(self, view: Json) -> list[float]:
-        """The seat's chance to win after each of its legal moves, from its view alone."""
-
-    def chances(self, table: Table) -> list[float]:
-        """Each seat's chance to win an unfinished game, with the cards open."""
-
-
-def analyse(record: Mapping[str, Any]) -> Json:
+def analyse(record: Mapping[str, object]) -> Json:
     """`{moves}`, as `/v1/analyses` gives them. The record may be cut short."""
-    return {"moves": list(judge(request_for(as_sent(record))))}
+    return {"moves": list(judge(to_judge(as_sent(record))))}
 
 
-def request_for(record: object) -> Json:
+def to_judge(record: object) -> Record:
     if isinstance(record, dict) and record.get("game") is not None:
-        game_named(record["game"])  # loads CARDFOLD_GAMES, so that the refusal is the right one
-    return read(AnalysisRequest().load, record)
+        by_name(record["game"])  # loads CARDFOLD_GAMES, so that the refusal is the right one
+    return AnalysisRequest.read(record)
 
 
-def judge(request: Json, only: slice = slice(None)) -> Iterator[Json]:
+def judge(record: Record, only: slice = slice(None)) -> Iterator[Json]:
     """All the moves are played first, so that an illegal one is refused before any is judged."""
-    game = GAMES[request["game"]]
-    replay = Replay(game, request)
+    game = GAMES[record.game]
+    replay = Replay(game, record)
     played = [(event, replay.table) for event in replay.events()]
     tables = list({table.seq: table for _, table in played[1:]}.values())  # the deal, each move
     moves = moves_in(event for event, _ in played)
-    evaluator = cast(Evaluator, compiled.load(game.kernel))
+    evaluator = compiled.load(str(game.kernel)).evaluator
+    assert evaluator
     for move, (before, after) in list(zip(moves, pairwise(tables), strict=True))[only]:
         yield _judge_move(evaluator, before, move, after)
 
@@ -59,13 +50,9 @@ def _judge_move(evaluator: Evaluator, before: Table, move: Json, after: Table) -
         "move": move,
         "options": sorted(options, key=lambda option: -option["chance"]),
         "loss": max(chances) - chances[legal.index(move)],
-        "chances": _shares(after) if after.finished else evaluator.chances(after),
+        "chances": (
+            after.game.payoffs_at(after.result, len(after.seats))
+            if after.result
+            else evaluator.chances(after)
+        ),
     }
-
-
-def _shares(finished: Table) -> list[float]:
-    """The winners split the win, and in a draw all do."""
-    assert finished.result
-    seats = range(len(finished.seats))
-    winners = finished.result["winners"] or seats
-    return [(seat in winners) / len(winners) for seat in seats]

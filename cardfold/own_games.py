@@ -2,19 +2,19 @@
 
 import os
 import re
+from math import inf
 from pathlib import Path
 from string import Formatter
-from typing import Any
 
 import msgspec
 
 from cardfold.engine import Event, Game, Move, MoveEvent, limits
-from cardfold.engine.errors import Unusable
+from cardfold.engine.errors import InvalidInput, Unusable
 from cardfold.engine.events import HUMAN, OPEN, RANDOM
 from cardfold.engine.shapes import fields_of
 from cardfold.games import BUILT_IN, GAMES, register
 from cardfold.input.derived import schema_of
-from cardfold.user_code import import_source, own_traceback
+from cardfold.user_code import import_source, own_traceback, split_list
 
 SETTING = "CARDFOLD_GAMES"
 ID = re.compile("[a-z][a-z0-9_]{0,63}")
@@ -22,17 +22,20 @@ ID = re.compile("[a-z][a-z0-9_]{0,63}")
 SOURCES: dict[str, Game] = {}  # by file or module, so that another process can load them too
 
 
+class BadGame(InvalidInput, Unusable):
+    """Bad input to the program that gave it, and a bad setting to the service."""
+
+
 def is_file(name: str) -> bool:
     return name.endswith(".py")
 
 
 def load_listed() -> None:
-    for source in os.environ.get(SETTING, "").split(","):
+    for source in split_list(os.environ.get(SETTING, "")):
         try:
-            if source.strip():
-                load(source.strip())
-        except Unusable as error:
-            raise Unusable(f"{SETTING}: {error}") from None
+            load(source)
+        except BadGame as error:
+            raise BadGame(f"{SETTING}: {error}") from None
 
 
 def load(source: str, may_redefine: bool = False) -> Game:
@@ -40,15 +43,20 @@ def load(source: str, may_redefine: bool = False) -> Game:
     key = str(Path(source).expanduser().resolve()) if is_file(source) else source
     if key not in SOURCES:
         if is_file(source) and not Path(key).is_file():
-            raise Unusable(f"There is no file {source}.")
+            raise BadGame(f"There is no file {source}.")
         try:
             module = import_source(key)
         except (Exception, SystemExit) as error:
-            raise Unusable(f"Cannot import the game {source}.\n{own_traceback(error)}") from None
+            raise BadGame(f"Cannot import the game {source}.\n{own_traceback(error)}") from None
         if not isinstance(game := getattr(module, "GAME", None), Game):
-            raise Unusable(f"{source} needs a GAME, an instance of a subclass of Game.")
+            raise BadGame(f"{source} needs a GAME, an instance of a subclass of Game.")
         SOURCES[key] = adopt(game, source) if may_redefine else admit(game, source)
     return SOURCES[key]
+
+
+def source_of(game: Game) -> str | None:
+    """What another process can load it from. One that a program made has none."""
+    return next((source for source, loaded in SOURCES.items() if loaded is game), None)
 
 
 def adopt(game: Game, source: str | None = None) -> Game:
@@ -67,13 +75,13 @@ def admit(game: Game, source: str, replaces: bool = False) -> Game:
         if replaces:
             GAMES[game.id] = game
         return register(game)
-    except (TypeError, NameError, Unusable) as error:
-        raise Unusable(f"{source}: {error}") from None
+    except (TypeError, NameError, ValueError, Unusable) as error:
+        raise BadGame(f"{source}: {error}") from None
 
 
 def _require(condition: object, demand: str) -> None:
     if not condition:
-        raise Unusable(demand)
+        raise BadGame(demand)
 
 
 def _check_declarations(game: Game) -> None:
@@ -94,6 +102,9 @@ def _check_declarations(game: Game) -> None:
             _require(
                 name in fields_of(game.result), f"`outcomes` has {{{name}}}, but no result has."
             )
+    low, high = game.payoff_range
+    fits = -inf < low < high < inf and (game.has_own_payoffs or (low, high) == (0, 1))
+    _require(fits, "`payoff_range` must be the lowest and the highest of its own `payoffs`.")
     whole = not any(figure.per_seat and figure.only_when for figure in game.figures)
     _require(whole, "A figure can have `per_seat` or `only_when`, but not both.")
     needs_choose = game.choices and len(game.bots) > 1 and not game.kernel
@@ -114,9 +125,9 @@ def _check_types(game: Game) -> None:
         _require_free(event, "seq")
         records = not issubclass(event, MoveEvent) or event.move is not MoveEvent.move
         _require(records, f"{event.__name__} needs a method `move`, to say which it records.")
-    sent: Any
-    for sent in filter(None, (game.options, game.layout, *game.move_types.values())):
-        schema_of(sent)
+    sent: list[type | None] = [game.options, game.layout, *game.move_types.values()]
+    for part in filter(None, sent):
+        schema_of(part)
     msgspec.json.Decoder(game.any_event)  # refuses two events of one name, and untyped fields
 
 

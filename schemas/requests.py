@@ -5,6 +5,7 @@ from marshmallow import fields
 from cardfold.engine import Json
 from cardfold.engine.events import RANDOM
 from cardfold.engine.limits import SEATS
+from cardfold.engine.specs import Record
 from cardfold.input.base import Request
 from cardfold.input.fields import Boolean, Choice, Integer, Items, Name, Text, about
 from cardfold.input.players import BOTS
@@ -12,15 +13,23 @@ from cardfold.input.requests import ReplayRequest
 from schemas import limits
 
 
-class GameRequest(ReplayRequest):
+class NewGame(Record, kw_only=True):
+    move_seconds: int | None
+    listed: bool
+    allow_autoplay: bool
+
+
+class GameRequest(ReplayRequest[NewGame]):
+    spec = NewGame
+
     move_seconds = Integer(
         1, limits.MOVE_SECONDS, load_default=None, metadata=about("A human's time for a move.")
     )
     listed = Boolean(load_default=False, metadata=about("Show its open seats in the lobby."))
     allow_autoplay = Boolean(load_default=True, metadata=about("Let bots stand in for humans."))
 
-    def needs_cards(self, body: Json) -> bool:
-        return bool(body["moves"])
+    def needs_cards(self, spec: NewGame) -> bool:
+        return bool(spec.moves)
 
 
 class JoinRequest(Request):

@@ -45,6 +45,8 @@ class Standing(Reply):
     wins = number("The games with this player among the winners.")
     win_rate = real("The share of games won, with a shared win split.", allow_none=True)
     ci95 = many(fields.Float(), "Wilson's 95% interval for it.")
+    mean_payoff = fields.Float(metadata=about("Only in a game that has payoffs of its own."))
+    payoff_ci95 = fields.List(fields.Float(), metadata=about("The 95% interval for that."))
 
 
 class Example(Reply):

@@ -7,13 +7,12 @@ A released dictionary never changes, as games were packed with it. A better one 
 
 import sys
 
-from cardfold.bots import next_bot_move
 from cardfold.engine.events import HUMAN, GameCreated, Seat
 from cardfold.engine.replay import Replay
 from cardfold.engine.values import encode, replace
 from cardfold.games import GAMES
-from cardfold.input.base import read
 from cardfold.input.requests import ReplayRequest
+from cardfold.players import built_in
 from service.store.packed import without_numbers
 
 # Deflate reaches the end of a dictionary most cheaply, so the commonest game comes last.
@@ -34,9 +33,9 @@ SEATS = (
 
 
 def text_of(sample: object) -> bytes:
-    body = read(ReplayRequest().load, sample)
+    record = ReplayRequest.read(sample)
     lines = []
-    for event in Replay(GAMES[body["game"]], body, next_bot_move).events():
+    for event in Replay(GAMES[record.game], record, list(map(built_in, record.kinds))).events():
         if isinstance(event, GameCreated):
             event = replace(event, players=SEATS, owner_hash="", commitment="")
         lines.append(encode(replace(event, at=0)))

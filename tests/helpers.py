@@ -8,12 +8,12 @@ from threading import Barrier
 
 from click.testing import CliRunner
 
-from cardfold.bots import next_bot_move
 from cardfold.cli import main
+from cardfold.engine.play import only_move, play
 from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
-from cardfold.input.base import read
 from cardfold.input.requests import ReplayRequest
+from cardfold.players import bots_at, built_in
 from workers.turns import play_turns
 
 ROOT = Path(__file__).parents[1]
@@ -28,19 +28,31 @@ def vectors(name):
 
 def loaded(game, players, seed="test", **more):
     """A body for a replay, with its defaults filled in."""
-    return read(ReplayRequest().load, {"game": game, "players": players, "seed": seed} | more)
+    return ReplayRequest.read({"game": game, "players": players, "seed": seed} | more)
 
 
-def replay_of(body, autopilot=None):
-    return Replay(GAMES[body["game"]], body, autopilot)
+def replay_of(record, players=()):
+    return Replay(GAMES[record.game], record, players)
 
 
-def play_out(body):
+def bots_of(record):
+    return [None if kind in ("human", "open") else built_in(kind) for kind in record.kinds]
+
+
+def play_out(record):
     """The last table of a game of bots, played on the plain rules."""
-    replay = replay_of(body, next_bot_move)
+    replay = replay_of(record, bots_of(record))
     for _ in replay.events():
         pass
     return replay.table
+
+
+def move_once(draft):
+    """The next move of a bot, or of a game without choices."""
+    table = draft.table
+    return next(
+        play(draft, bots_at(table) if table.game.choices else [only_move] * len(table.seats))
+    )
 
 
 def at_once(tasks):

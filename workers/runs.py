@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from redis import RedisError
 
@@ -27,8 +27,8 @@ class Work(NamedTuple):
     run: Run
     runs: Runs
     client: str
-    rank: Callable[[Run], tuple[float, int]]  # the lowest goes first, among one client's
-    play: Callable[[Run, Chunk], Tally]
+    rank: Callable[[Any], tuple[float, int]]  # the lowest goes first, among one client's
+    play: Callable[[Any, Chunk], Tally]
 
 
 def _waiting(store: Store) -> Iterator[Work]:
@@ -46,7 +46,7 @@ def _ready(runs: Runs) -> Iterator[tuple[Run, str]]:
     for run_id in active:
         with suppress(Problem):  # deleted meanwhile, or of a newer format
             run = runs.load(run_id).run
-            if run.has_work(now()) and run.request["game"] in GAMES:
+            if run.has_work(now()) and run.request.game in GAMES:
                 yield run, clients.get(run_id, "")
 
 
@@ -92,7 +92,7 @@ def _play(store: Store, work: Work, chunk: Chunk) -> None:
     run, runs = work.run, work.runs
     try:
         with _renewing(work, chunk):
-            warm_up(GAMES[run.request["game"]])
+            warm_up(GAMES[run.request.game])
             began = time.perf_counter()
             tally = work.play(run, chunk)
             seconds = time.perf_counter() - began

@@ -1,11 +1,14 @@
 """The moves that workers make in live games: the bots', and those of humans out of time."""
 
 import time
+from itertools import islice
 
-from cardfold.bots import bot_move, next_bot_move
+from cardfold.bots import bot_move
 from cardfold.engine.draft import Draft
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import RANDOM
+from cardfold.engine.play import play
+from cardfold.players import bots_at
 from service import commands
 from service.clock import now
 from service.store import Store
@@ -71,10 +74,8 @@ def _decide(draft: Draft, outages: Outages | None) -> None:
     if outages is not None:
         _time_out(draft, deadline_after(outages, draft.table))
     stop_at = time.monotonic() + MOST_SECONDS
-    for _ in range(MOST_MOVES):
-        if draft.table.paused_until > (draft.now or 0) or not (turn := next_bot_move(draft.table)):
-            return
-        draft.move(*turn)
+    turns = islice(play(draft, bots_at(draft.table)), MOST_MOVES)
+    while draft.table.paused_until <= (draft.now or 0) and next(turns, None):
         if time.monotonic() > stop_at:
             return
 

@@ -1,63 +1,85 @@
-"""Ratings by Luce's model: at any table, chances to win are in proportion to strengths.
+"""Ratings by Luce's model: each table pays out 1, in proportion to its players' strengths.
 
 In that model, two entrants' odds against each other are the same whoever else sits with them. So
-choix can fit it from how often each has won at a table with each other. As one win then counts
-against several rivals at once, the intervals come from a sandwich estimate, table by table.
+choix can fit it from what each has won at a table with each other. As one win then counts against
+several rivals at once, the intervals come from a sandwich estimate, table by table.
+
+What a table leaves unpaid goes to the house, which sits at every table, and is rated in secret.
+That is how seats that win or lose together are told apart.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from math import log
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from cardfold.compiled.kernel import Array
 
 ELO = 400 / log(10)  # 400 points are ten times the strength
 PRIOR_WINS = 0.5  # for each entrant, so that one without any still has a rating
 
 
 class Ratings:
-    def __init__(self, entrants: int, seats: int) -> None:
-        self.entrants, self.seats = entrants, seats
-        self._wins = np.zeros((entrants, entrants), np.int64)  # by winner and rival, in parts
-        self._tables: Counter[tuple[int, ...]] = Counter()  # the games won, by who took part
+    """`graded` shares are anything between winning and losing, so their spread is measured."""
+
+    def __init__(self, entrants: int, seats: int, graded: bool = False) -> None:
+        self.entrants, self.seats, self.graded = entrants, seats, graded
+        self._wins = np.zeros((entrants + 1, entrants + 1))  # by winner and rival, the house last
+        self._games: Counter[tuple[int, ...]] = Counter()  # by who took part, in order
+        self._products: dict[tuple[int, ...], Array] = defaultdict(lambda: np.zeros(1))
 
     def add(self, lineups: Array, shares: Array) -> None:
-        """Each has a row for each game and a column for each seat. Shares are whole parts."""
+        """Each has a row for each game and a column for each seat. Shares sum to 1 or less."""
+        lineups = np.column_stack([lineups, np.full(len(lineups), self.entrants)])
+        shares = np.column_stack([shares, (1 - shares.sum(axis=1)).round(9).clip(0)])
         np.add.at(self._wins, (lineups[:, :, None], lineups[:, None, :]), shares[:, :, None])
-        self._tables.update(map(tuple, np.sort(lineups[shares.any(axis=1)]).tolist()))
+        self._games.update(tables := list(map(tuple, np.sort(lineups).tolist())))
+        if self.graded:
+            for table, own in zip(
+                tables, np.take_along_axis(shares, lineups.argsort(), 1), strict=True
+            ):
+                self._products[table] = self._products[table] + np.outer(own, own)
 
-    def fit(self, parts: int) -> Array:
+    def fit(self) -> Array:
         """For each entrant, its rating and the ends of a 95% interval. The mean strength is 0."""
         import choix  # with scipy, it takes long to load
 
-        rivals = 1 - np.eye(self.entrants)
-        prior = rivals * PRIOR_WINS * (self.seats - 1) / (self.entrants - 1)
-        wins = rivals * self._wins / parts + prior
+        house = int(self._wins[-1].any())
+        size, seats = self.entrants + house, self.seats + house
+        rivals = 1 - np.eye(size)
+        prior = rivals * PRIOR_WINS * (seats - 1) / (size - 1)
+        wins = rivals * self._wins[:size, :size] + prior
         strengths = np.exp(choix.ilsr_pairwise_dense(wins, max_iter=100_000))
         odds = strengths[:, None] / (strengths[:, None] + strengths)
         bread = np.linalg.pinv(_information(wins, odds), rcond=1e-12)
-        meat = self._variance(strengths, odds) + (self.seats - 1) * _information(prior, odds)
-        shares = strengths / strengths.sum()
-        slopes = (np.eye(self.entrants) - shares) @ bread
+        meat = self._variance(strengths, odds, seats, (seats - 1) * _information(prior, odds))
+        shares = strengths[: self.entrants] / strengths[: self.entrants].sum()
+        slopes = (np.eye(self.entrants, size) - np.pad(shares, (0, house))) @ bread
         variances = np.einsum("ij,jk,ik->i", slopes, meat, slopes)
         ends = _interval(shares, variances)
         return np.asarray(ELO * np.log(self.entrants * np.column_stack([shares, ends])))
 
-    def _variance(self, strengths: Array, odds: Array) -> Array:
-        """Of the likelihood's gradient, over whoever might have won at each table."""
-        tables = np.array(list(self._tables), np.int64).reshape(-1, self.seats)
-        chances = strengths[tables] / strengths[tables].sum(axis=1, keepdims=True)
+    def _variance(self, strengths: Array, odds: Array, seats: int, of_prior: Array) -> Array:
+        """Of the likelihood's gradient: over whoever might have won, or else as it was seen."""
+        tables = np.array([table[:seats] for table in self._games], np.int64).reshape(-1, seats)
         rows, columns = tables[:, :, None], tables[:, None, :]
         gradients = -odds[columns, rows]  # by table, winner and entrant
-        gradients -= gradients.sum(axis=2, keepdims=True) * np.eye(self.seats)
-        weights = chances * np.array(list(self._tables.values()))[:, None]
-        variance = np.zeros_like(odds)
-        by_table = np.einsum("tw,twi,twj->tij", weights, gradients, gradients)
-        np.add.at(variance, (rows, columns), by_table)
-        return variance
+        gradients -= gradients.sum(axis=2, keepdims=True) * np.eye(seats)
+
+        def summed(products: Array) -> Array:
+            variance = np.zeros_like(odds)
+            np.add.at(variance, (rows, columns), gradients.mT @ products @ gradients)
+            return variance
+
+        chances = strengths[tables] / strengths[tables].sum(axis=1, keepdims=True)
+        wins = chances * np.array(list(self._games.values()))[:, None]
+        modelled: Array = summed(wins[:, None] * np.eye(seats)) + of_prior
+        if not self._products:
+            return modelled
+        seen = summed(np.array([self._products[table][:seats, :seats] for table in self._games]))
+        # A few games may by chance all end alike, so the prior keeps a part that fades with them.
+        part = seen.trace() / modelled.trace() + 1 / self._games.total()
+        return np.asarray(seen + min(1, part) * of_prior)
 
 
 def _information(wins: Array, odds: Array) -> Array:

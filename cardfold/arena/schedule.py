@@ -11,13 +11,13 @@ from math import ceil
 
 import numpy as np
 
+from cardfold.compiled.kernel import Array
 from cardfold.engine import Generator
-from cardfold.simulation.chunks import Lineups
 
 MOST_ROUNDS = 120  # for each rival, after which the schedule begins again
 
 
-def schedule(entrants: int, seats: int, games: int, seed: str) -> Lineups:
+def schedule(entrants: int, seats: int, games: int, seed: str) -> Array:
     """For each game and seat, an entrant."""
     rounds = min(ceil(games / entrants), MOST_ROUNDS * max(1, entrants - 1))
     patterns = np.array(list(islice(_patterns(entrants, seats, seed), rounds)))
@@ -25,12 +25,12 @@ def schedule(entrants: int, seats: int, games: int, seed: str) -> Lineups:
     last = (games - 1) // entrants % rounds
     tables[last] = _evenly(tables[last].tolist())  # it may be cut short
     circle = np.array(Generator(seed, 0, "circle", 0).shuffled(range(entrants)))
-    lineups: Lineups = circle[tables.reshape(-1, seats)]
+    lineups: Array = circle[tables.reshape(-1, seats)]
     return lineups
 
 
-def scheduled(lineups: Lineups, first_deal: int, games: int) -> Lineups:
-    return lineups[np.arange(first_deal, first_deal + games) % len(lineups)]
+def scheduled(lineups: Array, deals: range) -> Array:
+    return lineups[np.arange(deals.start, deals.stop) % len(lineups)]
 
 
 def _patterns(entrants: int, seats: int, seed: str) -> Iterator[list[int]]:

@@ -8,12 +8,10 @@ run of twenty. The means against which it has not grown so are the interval.
 
 from collections import Counter
 from math import log, sqrt
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from cardfold.compiled.kernel import Array
 
 ALPHA = 0.05
 STAKES = 0.9 * 0.5 ** (np.arange(26) / 2)

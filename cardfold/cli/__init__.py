@@ -1,7 +1,10 @@
 """The `cardfold` command. Each subcommand lives beside what it runs, and is found by its name."""
 
+import sys
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
 import click
 
@@ -26,14 +29,28 @@ COMMANDS = {
 }
 
 
+def _import_our_packages() -> None:
+    """From beside this one, as a user's own `service.py` may come earlier on the path."""
+    for name in {"schemas", "service", "workers"} - sys.modules.keys():
+        spec = PathFinder.find_spec(name, [str(Path(__file__).parents[2])])
+        assert spec and spec.loader
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        if not COMMANDS[cmd_name].startswith("cardfold."):
+            _import_our_packages()
+        command: click.Command = resolve_name(COMMANDS[cmd_name])
+        return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except (Problem, Unusable) as error:

@@ -21,17 +21,17 @@ def analyse(source: str, deal: str | None, as_json: bool) -> None:
       cardfold analyse record.json
       cardfold analyse records.ndjson --deal 3 --json
     """
-    from cardfold.analysis import judge, request_for
+    from cardfold.analysis import judge, to_judge
     from cardfold.cli.commentary import commentary
     from cardfold.cli.records import read_record
     from cardfold.input.fields import whole_number
 
     file = read_record(source, deal)
     try:
-        request = request_for(file.value)
-        if deal is not None and whole_number(deal) != request["deal"]:
-            raise click.ClickException(f"{source} has only deal {request['deal']}.")
-        moves = list(judge(request))
+        record = to_judge(file.value)
+        if deal is not None and whole_number(deal) != record.deal:
+            raise click.ClickException(f"{source} has only deal {record.deal}.")
+        moves = list(judge(record))
     except Problem as problem:
         raise file.blame(problem) from None
-    print(json.dumps({"moves": moves}) if as_json else "\n".join(commentary(request, moves)))
+    print(json.dumps({"moves": moves}) if as_json else "\n".join(commentary(record, moves)))

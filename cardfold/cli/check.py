@@ -17,13 +17,15 @@ def check(source: str, games: int, seed: str) -> None:
       cardfold check examples/goofspiel.py
     """
     from cardfold import own_games
-    from cardfold.conformance import findings
+    from cardfold.conformance import FAILED, findings
     from cardfold.games import find
 
     own_games.load_listed()
     game, failed = find(source) or own_games.load(source), False
-    for claim, fault in findings(game, games, seed):
-        click.echo(f"FAILED  {claim}\n{fault}\n" if fault else f"ok      {claim}")
-        failed |= bool(fault)
+    for verdict, claim, why in findings(game, games, seed):
+        click.echo(
+            f"{verdict:<8}{claim}" + (f"\n{why}\n" if verdict == FAILED else f" {why}".rstrip())
+        )
+        failed |= verdict == FAILED
     click.echo(f"{game.name} does not conform." if failed else f"{game.name} conforms.")
     sys.exit(failed)

@@ -5,6 +5,7 @@ from math import ceil
 
 from cardfold.engine import Json
 from cardfold.engine.names import shown_names
+from cardfold.engine.specs import Record
 from cardfold.engine.words import literal, spell, spell_by_seat
 from cardfold.games import GAMES
 
@@ -13,10 +14,10 @@ WORST = 3  # moves of each seat
 LEAST_LOSS = 0.01
 
 
-def commentary(request: Json, moves: Sequence[Json]) -> Iterator[str]:
-    names = shown_names([player["name"] for player in request["players"]])
-    seed = literal(request["seed"] or "")
-    yield f"{GAMES[request['game']].name}, seed {seed}, deal {request['deal']}"
+def commentary(record: Record, moves: Sequence[Json]) -> Iterator[str]:
+    names = shown_names([player.name for player in record.players])
+    seed = literal(record.seed or "")
+    yield f"{GAMES[record.game].name}, seed {seed}, deal {record.deal}"
     if not moves:
         yield "This record has no moves to judge."
         return

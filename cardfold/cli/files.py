@@ -1,11 +1,13 @@
 """Users' files, read however their editor saved them."""
 
 import codecs
+import gzip
 import io
 import json
 import re
+import zlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import click
 
@@ -13,21 +15,31 @@ from cardfold.engine.errors import Problem, Unusable
 from cardfold.input.fields import SURROGATE
 
 GAP = re.compile(r"[\s,:]*")
-COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"BZh")
-
-codecs.register_error("cardfold.mark", lambda error: ("\udcff", cast(Any, error).end))
+GZIP = b"\x1f\x8b"
+OTHER_FORMATS = (b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"BZh", b"PAR1")
 
 
 def marked_lines(name: str) -> Iterator[str]:
-    """Of a file, or with `-` standard input, in UTF-8, -16 or -32, with any line ends.
+    """Of a file, or with `-` standard input: in UTF-8, -16 or -32, with any line ends, or gzipped.
 
     Bytes that are not text are marked, for `require_text` to find.
     """
     with click.open_file(name, "rb") as raw:
-        buffered = io.BufferedReader(raw)  # type: ignore[type-var]
-        if (start := buffered.peek(4)[:4]).startswith(COMPRESSED):
-            raise Unusable(f"{name}: this file is compressed. Unpack it first.")
-        yield from io.TextIOWrapper(buffered, json.detect_encoding(start), "cardfold.mark")
+        file = io.BufferedReader(raw)  # type: ignore[type-var]
+        unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
+        try:
+            if (start := unpacked.peek(4)[:4]).startswith(OTHER_FORMATS):
+                raise Unusable(
+                    f"{name}: this file is compressed, and not by gzip. Unpack it first."
+                )
+            yield from io.TextIOWrapper(unpacked, json.detect_encoding(start), "cardfold.mark")
+        except (EOFError, gzip.BadGzipFile, zlib.error) as why:
+            raise Unusable(f"{name}: this gzip file is cut short, or damaged ({why}).") from None
+
+
+codecs.register_error(
+    "cardfold.mark", lambda error: ("\udcff", cast(UnicodeDecodeError, error).end)
+)
 
 
 def require_text(text: str, where: str = "") -> str:
@@ -44,7 +56,7 @@ def read_lines(name: str) -> Iterator[str]:
 class JsonFile(NamedTuple):
     name: str
     text: str
-    value: Any
+    value: object
 
     def blame(self, problem: Problem, under: str = "") -> Unusable | Problem:
         """The problem with the line of its first faulty field, if that is in this file."""

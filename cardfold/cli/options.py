@@ -1,14 +1,19 @@
 """Options that several commands take."""
 
+import secrets
 from collections.abc import Callable
+from functools import reduce, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import click
 
+from cardfold.cli.outputs import FORMATS
 from cardfold.machine import CORES
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+
+Command = Callable[..., None]
 
 data_dir = click.option(
     "--data-dir",
@@ -45,14 +50,46 @@ def _seconds(context: click.Context, flag: click.Parameter, typed: str) -> float
     raise click.BadParameter(f"{typed!r} is neither seconds above 0, like 0.5, nor `none`.")
 
 
-def move_seconds(default: str) -> Callable[[Any], Any]:
-    told = "How long a bot of your own may take for a move, or `none`."
-    return click.option(
-        "--move-seconds", metavar="S", default=default, callback=_seconds, help=told
-    )
+class Flags(NamedTuple):
+    """Those of a run, and the files that it is to write, by their flags' names."""
+
+    games: str
+    seed: str
+    options: tuple[str, ...]
+    layout: Path | None
+    jobs: int
+    move_seconds: float | None
+    on_fault: str
+    as_json: bool
+    files: dict[str, Path]
 
 
-def on_fault(default: str) -> Callable[[Any], Any]:
-    told = "After an error, an exit, or an illegal or late move: end the run, or move at random."
+def of_a_run(games: int, move_seconds: str, on_fault: str) -> Callable[[Command], Command]:
+    """What `simulate`, `compare` and `league` take, by these defaults. They get it as `flags`."""
+    limit = "How long a bot of your own may take for a move, or `none`."
+    faults = "After an error, an exit, or an illegal or late move: end the run, or move at random."
     policies = click.Choice(["stop", "random"], case_sensitive=False)
-    return click.option("--on-fault", type=policies, default=default, help=told)
+    shared = [
+        click.option("--games", metavar="N", default=str(games), help="The most deals to play."),
+        seed,
+        option,
+        layout,
+        jobs,
+        click.option(
+            "--move-seconds", metavar="S", default=move_seconds, callback=_seconds, help=limit
+        ),
+        click.option("--on-fault", type=policies, default=on_fault, help=faults),
+        click.option("--json", "as_json", is_flag=True, help="Print only the figures, as JSON."),
+    ]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_flags(**given: Any) -> None:
+            given["seed"] = secrets.token_hex(8) if given["seed"] is None else given["seed"]
+            files = {name: path for name in FORMATS if (path := given.pop(name, None))}
+            flags = Flags._make([*map(given.pop, Flags._fields[:-1]), files])
+            command(flags=flags, **given)
+
+        return reduce(lambda inner, add: add(inner), reversed(shared), cast(Command, with_flags))
+
+    return decorate

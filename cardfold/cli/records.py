@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from itertools import islice, tee
 
 from cardfold.cli.files import JsonFile, parse_json, read_lines
-from cardfold.engine import Json
+from cardfold.engine import Json, limits
 from cardfold.engine.errors import Unusable
-from cardfold.input.base import read
-from cardfold.input.fields import whole_number
-from cardfold.input.requests import DealChoice
+from cardfold.input.base import read_field
+from cardfold.input.fields import Integer, whole_number
 
 
 def read_record(name: str, deal: str | None) -> JsonFile:
@@ -23,7 +22,7 @@ def read_record(name: str, deal: str | None) -> JsonFile:
     _refuse_look_alike(name, first)
     if deal is None:
         raise Unusable(f"{name} has a record on each line. Pick one with --deal.")
-    return _pick(name, lines, read(DealChoice().load, {"deal": deal})["deal"])
+    return _pick(name, lines, read_field("deal", Integer(0, limits.LAST_DEAL), deal))
 
 
 def _refuse_look_alike(name: str, value: object) -> None:
@@ -44,11 +43,17 @@ def _object_in(line: str) -> Json | None:
 
 
 def _pick(name: str, lines: Iterable[str], deal: int) -> JsonFile:
-    seen = []
-    for number, line in enumerate(lines):
-        record = _object_in(line)
-        if record is not None:  # a line cut short by a crash need not hide the others
-            seen.append(whole_number(record.get("deal") or 0))
-            if seen[-1] == deal:
-                return parse_json(name, "\n" * number + line)
-    raise Unusable(f"{name} has no deal {deal}. Its records are of deals {seen[0]} to {seen[-1]}.")
+    """A line that was cut short by a crash need not hide the others, but may be the one."""
+    seen, broken = [], ""
+    try:
+        for number, line in enumerate(lines):
+            if (record := _object_in(line)) is not None:
+                seen.append(whole_number(record.get("deal") or 0))
+                if seen[-1] == deal:
+                    return parse_json(name, "\n" * number + line)
+            elif line.strip() and not broken:
+                broken = f" But line {number + 1} is no whole record: it is cut short, or broken."
+    except Unusable as why:
+        broken = f" But then: {why}"
+    known = f"Its records are of deals {seen[0]} to {seen[-1]}."
+    raise Unusable(f"{name} has no deal {deal}. {known}{broken}")

@@ -2,11 +2,14 @@
 
 import json
 from pathlib import Path
+from threading import Event
 
 import click
 
 from cardfold.cli import options
+from cardfold.engine import replace
 from cardfold.engine.errors import Problem, Unusable
+from cardfold.engine.specs import Record
 
 
 @click.command()
@@ -41,39 +44,50 @@ def replay(
       cardfold replay war --players 2 --seed 42 --option pickup=seat_order
       cardfold replay twelve_days --players search,greedy,greedy --seed 42 --deal 7
     """
-    from cardfold.arena.guest import as_seated, autopilot
-    from cardfold.cli.bodies import find_game, request_from
+    from cardfold import games, own_games
+    from cardfold.cli.bodies import spec_from
     from cardfold.cli.records import read_record
-    from cardfold.engine.replay import Replay
-    from cardfold.engine.transcript import transcript
     from cardfold.engine.words import quote, suggest
-    from cardfold.games import GAMES
-    from cardfold.input.requests import ReplayRequest
-    from cardfold.simulation.summary import seating
+    from cardfold.input.requests import LocalReplayRequest
+    from cardfold.lookup import load_game
 
-    named = find_game(source)
+    own_games.load_listed()
+    named = load_game(source) if own_games.is_file(source) else games.find(source)
     if not named and source != "-" and not Path(source).exists():
-        raise Unusable(f"{quote(source)} is neither a file nor a game. {suggest(source, GAMES)}")
+        raise Unusable(
+            f"{quote(source)} is neither a file nor a game. {suggest(source, games.GAMES)}"
+        )
     file = None if named else read_record(source, deal)
     given = file.value if file else {"game": named and named.id}
     if not isinstance(given, dict):
         raise Unusable(f"{source}, line 1: a record must be a JSON object, not {quote(given)}.")
     given |= {name: value for name, value in (("seed", seed), ("deal", deal)) if value is not None}
     try:
-        body = request_from(ReplayRequest, given, players, options, layout)
-        order = seating(
-            body | {"seed": body["seed"] or "", "shuffle_seats": shuffle_seats}, body["deal"]
-        )
-        seated = [body["players"][n] for n in order]
-        with autopilot(seated) as next_move:
-            bots = next_move if players or body["moves"] is None else None
-            game = Replay(GAMES[body["game"]], body | {"players": as_seated(seated)}, bots)
-            for line in transcript(game):
-                if not as_json:
-                    print(line)
+        record = spec_from(LocalReplayRequest, given, players, options, layout)
+        _play(record, shuffle_seats, bool(players) or record.moves is None, as_json)
     except Problem as problem:
         if "game" in problem.extra.get("errors", ()):
             problem.detail += " For a game of your own, set CARDFOLD_GAMES to its file."
         raise (file.blame(problem) if file else problem) from None
+
+
+def _play(record: Record, shuffle_seats: bool, with_bots: bool, as_json: bool) -> None:
+    from cardfold.engine.replay import Replay
+    from cardfold.engine.transcript import transcript
+    from cardfold.games import GAMES
+    from cardfold.players import built_in
+    from cardfold.players.faults import Policy, as_seated, supervising
+    from cardfold.simulation.summary import seating
+
+    game, seated = GAMES[record.game], record.players
+    if shuffle_seats:
+        seated = tuple(seated[n] for n in seating(record, record.deal))
+    with supervising(game, seated, Policy(), Event()) as own:
+        bots = {seat: built_in(p.kind) for seat, p in enumerate(seated) if p.kind in game.bots}
+        players = [own.get(seat) or bots.get(seat) for seat in range(len(seated)) if with_bots]
+        played = Replay(game, replace(record, players=tuple(map(as_seated, seated))), players)
+        for line in transcript(played):
+            if not as_json:
+                print(line)
     if as_json:
-        print(json.dumps(game.table.result))
+        print(json.dumps(played.table.result))

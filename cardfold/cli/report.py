@@ -3,15 +3,19 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import starmap
+from math import floor, log10
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from cardfold.engine import Json
+from cardfold.engine.specs import GameSpec, SimulationSpec
 from cardfold.engine.transcript import spell_options
 from cardfold.engine.words import literal
 from cardfold.games import GAMES
+from cardfold.simulation.statistics import margin_of
 
 BAR_LENGTH = 40
 FIGURES = ("mean", "sd", "min", "median", "p90", "p99", "max")
@@ -28,28 +32,65 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda done: progress.update(task, completed=done)
 
 
-def headed(request: Json, played: str, seconds: float) -> Console:
+def headed(spec: GameSpec, played: str, seconds: float) -> Console:
     """Standard output, once it has said what was played."""
     width = None if sys.stdout.isatty() else 1000
     console = Console(markup=False, highlight=False, emoji=False, width=width)
-    name, seed = GAMES[request["game"]].name, literal(request["seed"])
+    name, seed = GAMES[spec.game].name, literal(spec.seed)
     console.print(f"{name}: {played} of seed {seed} in {seconds:.1f} s", style="bold")
-    console.print(spell_options(request["options"]))
+    console.print(spell_options(spec.options))
     return console
 
 
-def print_report(request: Json, summary: Json, seconds: float) -> None:
+def print_report(spec: SimulationSpec, summary: Json, seconds: float) -> None:
     games = sum(summary["outcomes"].values())
-    console = headed(request, f"{games:,} games", seconds)
+    console = headed(spec, f"{games:,} games", seconds)
     if not games:
         return
     tables = [_outcomes(summary, games), _standings("Player", summary["players"])]
-    if request["shuffle_seats"]:
+    if spec.shuffle_seats:
         tables.append(_standings("Seat", summary["seats"]))
     tables += [_distributions(summary), _histogram(summary), _examples(summary)]
     for table in tables:
         console.print()
         console.print(table)
+    console.print("\n± gives a mean's 95% interval.")
+
+
+def print_league(spec: GameSpec, rows: list[Json], games: int, seconds: float) -> None:
+    console = headed(spec, f"{games:,} games at tables of {len(spec.players)}", seconds)
+    paid = ["payoff"] * GAMES[spec.game].has_own_payoffs
+    table = table_of(
+        "Bot", "rating", "95% interval", *paid, "win rate", "games", "faults", "a move"
+    )
+    narrowest = min(row["rating_high"] - row["rating_low"] for row in rows)
+    rating = f"{{:+.{int(narrowest < 4)}f}}".format
+    for row in rows:
+        table.add_row(
+            row["bot"],
+            rating(row["rating"]),
+            f"{rating(row['rating_low'])} to {rating(row['rating_high'])}",
+            *(f"{row['mean_payoff']:+,.3f}" if row["games"] else "" for _ in paid),
+            f"{row['win_rate']:.1%}" if row["games"] else "",
+            f"{row['games']:,}",
+            f"{row['faults']:,}{', retired' * row['retired']}",
+            "" if row["seconds_a_move"] is None else f"{1000 * row['seconds_a_move']:,.2f} ms",
+        )
+    console.print("", table, sep="\n")
+
+
+def decimals_for(margin: float) -> int:
+    """Enough for two digits of it."""
+    return min(6, max(1, 1 - floor(log10(margin)))) if margin > 0 else 1
+
+
+def with_margin(mean: float, margin: float, fewest_decimals: int = 1) -> str:
+    decimals = max(fewest_decimals, decimals_for(margin))
+    return f"{mean:,.{decimals}f} ±{margin:,.{decimals}f}"
+
+
+def mean_and_margin(spread: Json) -> tuple[float, float]:
+    return spread["mean"], margin_of(spread["sd"], sum(bar["count"] for bar in spread["histogram"]))
 
 
 def table_of(first: str, *others: str) -> Table:
@@ -72,8 +113,15 @@ def distributions_in(entry: Json) -> Json:
     return {name: v for name, v in entry.items() if isinstance(v, dict) and "histogram" in v}
 
 
+def _means_in(standing: Json) -> dict[str, tuple[float, float]]:
+    means = {name: mean_and_margin(spread) for name, spread in distributions_in(standing).items()}
+    if (payoff := standing.get("mean_payoff")) is None:
+        return means
+    return {"payoff": (payoff, standing["payoff_ci95"][1] - payoff)} | means
+
+
 def _standings(title: str, standings: list[Json]) -> Table:
-    means = (name.replace("_", " ") for name in distributions_in(standings[0]))
+    means = (name.replace("_", " ") for name in _means_in(standings[0]))
     table = table_of(title, "wins", "win rate", "95% interval", *means)
     for number, standing in enumerate(standings):
         table.add_row(
@@ -81,7 +129,7 @@ def _standings(title: str, standings: list[Json]) -> Table:
             f"{standing['wins']:,}",
             f"{standing['win_rate']:.2%}",
             "{:.2%} to {:.2%}".format(*standing["ci95"]),
-            *(f"{figure['mean']:.1f}" for figure in distributions_in(standing).values()),
+            *starmap(with_margin, _means_in(standing).values()),
         )
     return table
 
@@ -92,7 +140,9 @@ def _distributions(summary: Json) -> Table:
         rows |= {f"rounds if {outcome}": rounds for outcome, rounds in by_outcome.items()}
     table = table_of("Per game", *FIGURES)
     for name, row in rows.items():
-        table.add_row(name.replace("_", " "), *(f"{round(row[f], 1):,}" for f in FIGURES))
+        if row["histogram"]:
+            others = (f"{round(row[figure], 2):,}" for figure in FIGURES[1:])
+            table.add_row(name.replace("_", " "), with_margin(*mean_and_margin(row)), *others)
     return table
 
 

@@ -3,22 +3,24 @@
 import signal
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 from threading import Event
-from typing import IO, Self
+from typing import Self
 
 import click
 
-from cardfold.arena import runs
-from cardfold.arena.conduct import Register
-from cardfold.arena.guest import Policy
-from cardfold.arena.referee import Chunk, Plan
+from cardfold.cli.compile import compile_for
+from cardfold.cli.options import Flags
+from cardfold.cli.outputs import Outputs
 from cardfold.cli.report import progress_bar
-from cardfold.engine import Json
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Game, Json
+from cardfold.engine.specs import SimulationSpec
+from cardfold.players.faults import Policy
+from cardfold.simulation.chunks import Chunk, Plan
 from cardfold.simulation.counting import tally_of
+from cardfold.simulation.fault_log import FaultLog
+from cardfold.simulation.runner import run
 from cardfold.simulation.spreadsheet import csv_of_games
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
@@ -29,16 +31,19 @@ PATIENCE_SECONDS = 2  # after which another signal ends us at once
 class Session:
     """A failure within it is held back until `end`, so that the summary so far can be printed."""
 
-    def __init__(self, games: int, outputs: Mapping[str, Path | None], layout: Path | None) -> None:
-        self.planned, self.games = games, 0
-        self.paths = {name: path for name, path in outputs.items() if path}
-        _check_writable(self.paths, layout)
-        self.stop = Event()
+    def __init__(
+        self, games: int, flags: Flags, game: Game | None, is_contest: bool = False
+    ) -> None:
+        """The `game` is one that will be played on this machine."""
+        self.planned, self.games, self.flags = games, 0, flags
+        self.policy = Policy(flags.move_seconds, flags.on_fault, is_contest)
+        self.stop, self._stack = Event(), ExitStack()
+        self.outputs = Outputs(flags.files, flags.layout, self._stack)
         self.failure: Exception | None = None
         self.signal, self._signalled_at = signal.SIGINT.value, 0.0
-        self._files: dict[str, IO[bytes]] = {}
-        self._registers: list[Register] = []
-        self._stack = ExitStack()
+        self._logs: list[FaultLog] = []
+        if game:
+            compile_for(game)
 
     def __enter__(self) -> Self:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -60,31 +65,32 @@ class Session:
     def has_news(self) -> bool:
         return bool(self.games) or not self.failure
 
-    def register(self, plan: Plan) -> Register:
-        self._registers.append(Register(plan.entrants, lambda told: print(told, file=sys.stderr)))
-        return self._registers[-1]
+    def fault_log(self, plan: Plan) -> FaultLog:
+        self._logs.append(FaultLog(plan))
+        return self._logs[-1]
 
-    def play(self, plan: Plan, jobs: int, rows: bool = False) -> Iterator[Chunk]:
+    def play(self, plan: Plan, rows: bool = False) -> Iterator[Chunk]:
         """Each is in the files when it is given out. With `rows`, so is a CSV row for each game."""
-        names = [entrant["kind"] for entrant in plan.entrants]
-        for chunk in self._stack.enter_context(closing(runs.play(plan, jobs, self.stop))):
+        names, files = [entrant.kind for entrant in plan.entrants], self.flags.files.keys()
+        plan = plan._replace(policy=self.policy, files=files & {"records", "decisions"})
+        for chunk in self._stack.enter_context(closing(run(plan, self.flags.jobs, self.stop))):
             for name, lines in chunk.lines.items():
-                self.write(name, lines)
-            if rows and "csv" in self.paths:
-                self.write("csv", csv_of_games(chunk.played[0], names, with_header=not self.games))
+                self.outputs.write(name, lines)
+            if rows and "csv" in files:
+                self.outputs.write("csv", csv_of_games(chunk.played[0], names, not self.games))
             self.games += chunk.games
             self.progress(self.games)
             yield chunk
 
-    def simulate(self, request: Json, policy: Policy, jobs: int, rows: bool) -> Json:
+    def simulate(self, spec: SimulationSpec, rows: bool) -> Json:
         """The summary of all that could be played."""
-        plan, tally = runs.simulation(request, policy, self.paths.keys() - {"csv"}), Tally()
-        register = self.register(plan)
+        plan, tally = Plan.of(spec), Tally()
+        log = self.fault_log(plan)
         with self.holding_failure():
-            for chunk in self.play(plan, jobs, rows):
-                register.add(chunk)
+            for chunk in self.play(plan, rows):
+                log.add(chunk)
                 tally.add(tally_of(*chunk.played))
-        return summarise(request, tally)
+        return summarise(spec, tally)
 
     @contextmanager
     def holding_failure(self) -> Iterator[None]:
@@ -93,15 +99,8 @@ class Session:
         except Exception as error:
             self.failure = self.failure or error
 
-    def write(self, name: str, content: bytes | bytearray) -> None:
-        """An older file stays until there is something to put in its place."""
-        if name not in self._files:
-            self._files[name] = self._stack.enter_context(self.paths[name].open("wb"))
-        self._files[name].write(content)
-        self._files[name].flush()
-
     def end(self, is_whole: bool = False) -> None:
-        for line in (line for register in self._registers for line in register.totals()):
+        for line in (line for log in self._logs for line in log.totals()):
             click.echo(line, err=True)
         if self.games < self.planned and not is_whole and self.has_news:
             click.echo(f"Stopped after {self.games:,} of {self.planned:,} games.", err=True)
@@ -117,14 +116,3 @@ class Session:
         elif time.monotonic() > self._signalled_at + PATIENCE_SECONDS:
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)
-
-
-def _check_writable(paths: Mapping[str, Path], layout: Path | None) -> None:
-    """All of them first, so that a slip in one empties no other."""
-    flags: dict[Path, str] = {layout.resolve(): "layout"} if layout else {}
-    for name, path in paths.items():
-        if (other := flags.setdefault(path.resolve(), name)) != name:
-            raise Unusable(f"--{other} and --{name} each need a file of their own.")
-    for path in paths.values():
-        if not path.is_fifo():
-            path.open("ab").close()

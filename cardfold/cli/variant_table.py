@@ -1,13 +1,13 @@
 """The summaries of `simulate --vary`, side by side."""
 
 from collections.abc import Iterator, Sequence
-from math import sqrt
 from typing import NamedTuple
 
-from cardfold.cli.report import distributions_in, headed, table_of
-from cardfold.engine import Json
+from cardfold.cli.report import distributions_in, headed, mean_and_margin, table_of, with_margin
+from cardfold.engine import Json, replace
+from cardfold.engine.specs import GameSpec
 from cardfold.engine.words import literal
-from cardfold.simulation.statistics import Z95, wilson
+from cardfold.simulation.statistics import wilson
 
 
 class Estimate(NamedTuple):
@@ -20,8 +20,8 @@ class Estimate(NamedTuple):
 def _estimates(summary: Json) -> Iterator[tuple[str, Estimate]]:
     games = sum(summary["outcomes"].values())
     for name, spread in distributions_in(summary).items():
-        if count := sum(bar["count"] for bar in spread["histogram"]):
-            mean, margin = spread["mean"], Z95 * spread["sd"] / sqrt(count)
+        if spread["histogram"]:
+            mean, margin = mean_and_margin(spread)
             yield name, Estimate(mean, mean - margin, mean + margin, is_share=False)
     for outcome, count in summary["outcomes"].items():
         low, high = wilson(count / games, games)
@@ -29,6 +29,9 @@ def _estimates(summary: Json) -> Iterator[tuple[str, Estimate]]:
     for number, player in enumerate(summary["players"]):
         low, high = player["ci95"]
         yield f"player_{number}_win_rate", Estimate(player["win_rate"], low, high, is_share=True)
+        if "mean_payoff" in player:
+            low, high = player["payoff_ci95"]
+            yield f"player_{number}_payoff", Estimate(player["mean_payoff"], low, high, False)
 
 
 def _side_by_side(results: Sequence[Json]) -> dict[str, list[Estimate | None]]:
@@ -59,11 +62,11 @@ def rows_of(results: Sequence[Json]) -> list[Json]:
     return rows
 
 
-def print_variants(request: Json, results: Sequence[Json], seconds: float) -> None:
+def print_variants(spec: GameSpec, results: Sequence[Json], seconds: float) -> None:
     settings = list(map(_setting, results))
-    fixed = {n: v for n, v in request["options"].items() if not any(n in s for s in settings)}
+    fixed = {n: v for n, v in spec.options.items() if not any(n in s for s in settings)}
     played = f"{len(results):,} variants, {sum(one['games'] for one in settings):,} games"
-    console = headed(request | {"options": fixed}, played, seconds)
+    console = headed(replace(spec, options=fixed), played, seconds)
     if not results:
         return
     figures = {
@@ -83,4 +86,4 @@ def _spell(estimate: Estimate | None) -> str:
         return ""
     value, low, high, is_share = estimate
     margin = max(value - low, high - value)
-    return f"{value:.2%} ±{100 * margin:.2f}" if is_share else f"{value:,.2f} ±{margin:.2f}"
+    return f"{value:.2%} ±{100 * margin:.2f}" if is_share else with_margin(value, margin, 2)

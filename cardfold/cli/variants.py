@@ -3,45 +3,43 @@
 from collections.abc import Sequence
 from itertools import product
 from math import prod
-from pathlib import Path
 from typing import NamedTuple
 
-from cardfold.cli.bodies import kinds_in, option_in, request_from
-from cardfold.engine import Json, limits
+from cardfold.cli.bodies import kinds_in, option_in, simulation_from
+from cardfold.cli.options import Flags
+from cardfold.engine import Game, Json, limits
 from cardfold.engine.errors import Problem, Unusable
+from cardfold.engine.specs import SimulationSpec
 from cardfold.engine.words import normalise, quote
 from cardfold.input.fields import whole_number
-from cardfold.input.requests import SimulationRequest
 
 MOST = 1_000
 
 
 class Variant(NamedTuple):
     values: Json
-    request: Json
+    spec: SimulationSpec
 
 
 def variants_of(
-    varied: Sequence[str],
-    body: Json,
-    players: str | None,
-    options: tuple[str, ...],
-    layout: Path | None,
+    varied: Sequence[str], game: Game, flags: Flags, players: str | None, **fields: object
 ) -> list[Variant]:
     """Every combination, checked. With nothing varied, that is one."""
-    axes = _axes(varied, [option_in(option)[0] for option in options])
+    axes = _axes(varied, [option_in(option)[0] for option in flags.options])
     variants = []
     for values in product(*axes.values()):
         typed = dict(zip(axes, values, strict=True))
         own = tuple(f"{name}={value}" for name, value in typed.items() if name != "players")
         lineup = _lineup(typed["players"], players) if "players" in typed else players
         try:
-            request = request_from(SimulationRequest, body, lineup, options + own, layout)
+            spec = simulation_from(
+                game, flags._replace(options=flags.options + own), lineup, **fields
+            )
         except (Problem, Unusable) as why:
             spelled = ", ".join(map("=".join, typed.items()))
             raise (Unusable(f"With {spelled}: {why}") if typed else why) from None
-        read = request["options"] | {"players": whole_number(typed.get("players")) or lineup}
-        variants.append(Variant({name: read[name] for name in typed}, request))
+        read = spec.options | {"players": whole_number(typed.get("players")) or lineup}
+        variants.append(Variant({name: read[name] for name in typed}, spec))
     return variants
 
 

@@ -9,6 +9,7 @@ from cardfold.compiled.observing import HUMAN
 from cardfold.compiled.records import blanks
 from cardfold.engine import Game, events
 from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.specs import GameSpec
 from cardfold.engine.values import as_json
 from cardfold.engine.views import local_view
 
@@ -28,7 +29,7 @@ def environment_of(parts: Any) -> Any:
 
 
 def warm_up_learned(game: Game, kernel: Any, parts: Any) -> None:
-    seats, request = game.seats[0], {"seed": "", "deal": 0, "options": {}, "layout": None}
+    seats, request = game.seats[0], GameSpec(game=game.id, players=())
     created = game_created(game, request, [events.Seat(events.HUMAN)] * seats)
     table = Draft.create(game, created).table
     view = local_view(table, 0) | {"options": as_json(table.setup.options)}

@@ -8,27 +8,34 @@ from typing import Any, get_args
 import msgspec
 
 from cardfold.bots import bot_move
-from cardfold.conformance.samples import Broken, Sample, any_value, play_on
-from cardfold.engine import Game, IllegalMove, Json, Move, MoveEvent, limits
+from cardfold.conformance.samples import Broken, Sample, any_value, play_at_random
+from cardfold.engine import Game, IllegalMove, Json, Move, MoveEvent, Value
 from cardfold.engine.draft import Draft
 from cardfold.engine.errors import InvalidInput
+from cardfold.engine.events import RANDOM
 from cardfold.engine.replay import Replay, first_difference
 from cardfold.engine.shapes import Shape, returned_by
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
+from cardfold.engine.specs import PlayerSpec, SimulationSpec
 from cardfold.engine.table import Table, begin, evolve
 from cardfold.engine.transcript import transcript
 from cardfold.engine.values import as_json, encode
 from cardfold.engine.views import local_view, show_record
-from cardfold.input.base import instance, read
+from cardfold.input.base import read
 from cardfold.input.moves import load_move
 from cardfold.input.requests import ReplayRequest
 from cardfold.positions.imagining import imagined_table
 from cardfold.positions.playing import on_the_rules, play_out
 from cardfold.simulation import chunks
+from cardfold.simulation.played import Result, figures_of
 from cardfold.user_code import own_traceback
 
 POSITIONS = 60  # of a game, for the claims that cost much at each
 GUESSES = 60  # moves of each type, tried beside those that were legal at some time
+
+
+class Absent(Exception):
+    """What a game lacks, so that a claim about it cannot be tried."""
 
 
 def _require(condition: object, fault: str) -> None:
@@ -47,29 +54,46 @@ def _as_sent(game: Game, move: object) -> Move:
     return sent
 
 
+def _gist(value: object) -> str:
+    """Alike for two spellings of one move: with its cards in another order, or in capitals."""
+    if isinstance(value, Move):
+        return _gist(as_json(value))
+    if isinstance(value, dict):
+        return repr(sorted((name, _gist(inner)) for name, inner in value.items()))
+    return repr(sorted(map(_gist, value))) if isinstance(value, list) else repr(value).casefold()
+
+
 def listed_moves_are_accepted(sample: Sample) -> None:
     """Listed moves are accepted."""
     game = sample.game
     for table, seat in _some_turns(sample):
         moves = table.legal_moves(seat)
-        _require(len(set(moves)) == len(moves), f"A move is listed twice: {moves}.")
+        _require(len(set(map(encode, moves))) == len(moves), f"A move is listed twice: {moves}.")
         _require(game.choices or len(moves) == 1, f"`choices` is false, but there are {moves}.")
         for move in moves:
-            _require(_as_sent(game, as_json(move)) == move, f"{move} changes when it is sent.")
-            event = game.decide(table.state, seat, move)
-            records = isinstance(event, MoveEvent) and (event.seat, event.move()) == (seat, move)
-            _require(records, f"{event} must be a MoveEvent that records seat {seat}'s {move}.")
+            sent = _as_sent(game, as_json(move))
+            _require(_is_alike(sent, move), f"{move} changes when it is sent.")
+            event = game.decide(table.state, seat, sent)
+            records = isinstance(event, MoveEvent) and _is_alike(event.move(), move)
+            fault = f"{event} must be a MoveEvent that records seat {seat}'s {move}."
+            _require(records and event.seat == seat, fault)
+
+
+def _is_alike(one: Move, other: Move) -> bool:
+    return one == other or _gist(one) == _gist(other)
 
 
 def other_moves_are_refused(sample: Sample) -> None:
     """Other moves are refused."""
     game = sample.game
-    others = {move for table, seat in _some_turns(sample) for move in table.legal_moves(seat)}
+    tried = [move for table, seat in _some_turns(sample) for move in table.legal_moves(seat)]
     for name, kind in [*game.move_types.items()] * GUESSES:
         with suppress(InvalidInput):
-            others.add(_as_sent(game, {"type": name} | any_value(Shape(kind), sample.chance)))
+            tried.append(_as_sent(game, {"type": name} | any_value(Shape(kind), sample.chance)))
+    others = [(_gist(move), move) for move in {encode(move): move for move in tried}.values()]
     for table, seat in _some_turns(sample):
-        for move in sorted(others - set(table.legal_moves(seat)), key=repr):
+        listed = set(map(_gist, table.legal_moves(seat)))
+        for move in (move for gist, move in others if gist not in listed):
             with suppress(IllegalMove):
                 game.decide(table.state, seat, move)
                 raise Broken(f"`decide` takes {move} of seat {seat}, unlisted in {table.state}.")
@@ -91,7 +115,7 @@ def the_fold_is_the_state(sample: Sample) -> None:
     _require(table == sample.tables[-1], "`evolve` gives another state each time.")
 
 
-def _require_same(value: Any, read_back: Any) -> None:
+def _require_same(value: Value, read_back: Value) -> None:
     for name in value.__struct_fields__:
         before, after = getattr(value, name), getattr(read_back, name)
         if before != after:
@@ -103,15 +127,13 @@ def records_replay(sample: Sample) -> None:
     game = sample.game
     _require(not (difference := first_difference(game, sample.events)), f"Its {difference}")
     record = as_json(show_record(sample.tables[-1], sample.events))
-    moves = len(record["moves"] or ())
-    _require(moves <= limits.MOVES, f"A record holds {limits.MOVES:,} moves, but this has {moves}.")
-    replay = Replay(game, read(instance(ReplayRequest).load, record))
+    replay = Replay(game, ReplayRequest.read(record))
     _require(all(isinstance(line, str) for line in transcript(replay)), "`narrate` gives no text.")
     _require(replay.table.result == record["result"], f"It replays as {replay.table.result}.")
 
 
 def views_fit_their_schemas(sample: Sample) -> None:
-    """Views, events and results fit their schemas."""
+    """Views, events, results and payoffs fit what is declared."""
     game, table = sample.game, begin(sample.game, sample.tables[0].created)
     view, secrets = returned_by(game.show), returned_by(game.show_secrets)
     _require_fit(game.show(table.state, None), view)
@@ -124,16 +146,26 @@ def views_fit_their_schemas(sample: Sample) -> None:
     _check_result(game, table.result or {}, table.setup.seats)
 
 
-def _require_fit(shown: Mapping[str, object], kind: Any) -> None:
+def _require_fit(shown: Mapping[str, object], kind: type) -> None:
     sent = as_json(shown)
+    if kind == Mapping[str, object]:  # none is declared
+        return None
     try:
-        kept = as_json(msgspec.convert(sent, Any if kind == Mapping[str, object] else kind))
+        kept = as_json(msgspec.json.decode(encode(shown), type=kind))
     except msgspec.ValidationError as error:
         raise Broken(f"{sent} does not fit {kind.__name__}: {error}") from None
-    _require(kept == sent, f"{sent} has fields that {kind.__name__} does not declare.")
+    declared = kept == sent or set(_paths(sent)) <= set(_paths(kept))  # a set may have moved
+    return _require(declared, f"{sent} has fields that {kind.__name__} does not declare.")
 
 
-def _check_result(game: Game, result: Mapping[str, Any], seats: int) -> None:
+def _paths(value: object) -> Iterator[str]:
+    if isinstance(value, list):
+        yield from (path for item in value for path in _paths(item))
+    elif isinstance(value, dict):
+        yield from (f"{name}.{path}" for name, v in value.items() for path in ("", *_paths(v)))
+
+
+def _check_result(game: Game, result: Result, seats: int) -> None:
     _require_fit(result, game.result)
     _require(result["outcome"] in game.outcomes, f"`outcomes` lacks {result['outcome']}.")
     winners = result["winners"]
@@ -143,20 +175,26 @@ def _check_result(game: Game, result: Mapping[str, Any], seats: int) -> None:
         values = list(value) if figure.per_seat else [value] * seats
         fits = len(values) == seats and all(isinstance(one, int) for one in values)
         _require(fits, f"The figure {figure.name} must be in whole numbers, but is {value}.")
+    game.payoffs_at(result, seats)
 
 
 def bots_make_legal_moves(sample: Sample) -> None:
     """Its bots make legal moves."""
+    if sample.game.bots == (RANDOM,):
+        raise Absent("bot but `random`")
     for table, seat in _some_turns(sample, most=2):
         for bot in sample.game.bots:
             move = bot_move(table, seat, bot)
-            _require(move in table.legal_moves(seat), f"{bot} plays {move} in {table.state}.")
+            is_legal = any(_is_alike(move, legal) for legal in table.legal_moves(seat))
+            _require(is_legal, f"{bot} plays {move} in {table.state}.")
 
 
 def imagined_states_fit_their_views(sample: Sample) -> None:
-    """Imagined states, if it has `imagine`, fit their views and can be played on."""
+    """Imagined states fit their views and can be played on."""
     game, chance = sample.game, sample.chance
-    if not game.can_imagine or sample.tables[0].finished:
+    if not game.can_imagine:
+        raise Absent("`imagine`")
+    if sample.tables[0].finished:
         return
     for table, _ in _some_turns(sample, most=8):
         seat, seed = chance.choice([None, *range(table.setup.seats)]), str(chance.getrandbits(32))
@@ -165,7 +203,7 @@ def imagined_states_fit_their_views(sample: Sample) -> None:
         moves = as_json(world.legal_moves(seat))
         _require(moves == as_json(table.legal_moves(seat)), f"Seat {seat} gets the moves {moves}.")
         _require_same(world.state, decode_snapshot(game, encode_snapshot(world)).state)
-    *_, end = play_on(Draft(world), chance)
+    *_, end = play_at_random(Draft(world), chance)
     _check_result(game, end.result or {}, end.setup.seats)
 
 
@@ -178,16 +216,18 @@ def _imagined(table: Table, seat: int | None, seed: str) -> Table:
 
 
 def a_kernel_equals_its_rules(sample: Sample) -> None:
-    """A kernel, if it has one, equals its rules."""
+    """A kernel equals its rules."""
     game = sample.game
     if not game.kernel:
-        return
-    lineup = sample.chance.choices(game.bots[:2], k=len(sample.request["players"]))
+        raise Absent("kernel")
+    lineup = sample.chance.choices(game.bots[:2], k=len(sample.record.players))
     lineup[0] = sample.chance.choice(game.bots) if sample.chance.random() < 0.2 else lineup[0]
-    players = [{"kind": bot, "name": None} for bot in lineup]
-    request = sample.request | {"players": players, "shuffle_seats": True}
-    expected: Json = as_json(chunks.figures_of(game, chunks.plain_result(request, 0)))
-    figures = chunks.play(request, 0, 1).figures
+    players, given = tuple(map(PlayerSpec, lineup)), sample.record
+    spec = SimulationSpec(
+        game=game.id, players=players, seed=given.seed, options=given.options, games=1
+    )
+    expected: Json = as_json(figures_of(game, on_the_rules(sample.tables[0], lineup) or {}))
+    figures = chunks.play(spec, 0, 1).figures
     played = {name: figures[name][0].tolist() for name in expected}
     _require(played == expected, f"Among {lineup} it gives {played}, and the rules {expected}.")
     for table, _ in _some_turns(sample, most=1):

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from random import Random
 from typing import Any, Literal, NamedTuple, Union
 
-from cardfold.engine import Event, Game, Json, Move
+from cardfold.engine import Event, Game, Json, Move, limits
 from cardfold.engine.draft import Draft
 from cardfold.engine.errors import InvalidInput
+from cardfold.engine.play import play
 from cardfold.engine.replay import Replay
 from cardfold.engine.shapes import Shape, fields_of
+from cardfold.engine.specs import Record
 from cardfold.engine.table import Table
 from cardfold.engine.values import as_json
-from cardfold.input.base import instance, read
 from cardfold.input.requests import ReplayRequest
 
-MOST_MOVES = 20_000
 SHORT_GAMES = (5, 120)  # rounds, where an option limits them
 SPAN = 12  # of the values tried for a number
 
@@ -27,10 +26,10 @@ class Broken(Exception):
 
 class Sample(NamedTuple):
     game: Game
-    request: Json
+    record: Record
     events: list[Event]
     tables: list[Table]  # before each move, and at the end
-    states: list[Any]  # as JSON, of each of those tables when it was new
+    states: list[Json]  # as JSON, of each of those tables when it was new
     chance: Random
 
 
@@ -50,7 +49,7 @@ def any_value(shape: Shape, chance: Random) -> Any:
     return chance.choice(shape.args if kind is Literal else (True, False) if kind is bool else "?")
 
 
-def any_request(game: Game, seats: int, chance: Random) -> Json:
+def any_request(game: Game, seats: int, chance: Random) -> Record:
     """Options that the game refuses together are drawn again, and in the end left out."""
     body = {"game": game.id, "players": seats, "seed": str(chance.getrandbits(32))}
     shapes = fields_of(game.options)
@@ -60,34 +59,32 @@ def any_request(game: Game, seats: int, chance: Random) -> Json:
             n: any_value(shape, chance) for n, shape in shapes.items() if chance.random() < 0.5
         }
         with suppress(InvalidInput):
-            return read(instance(ReplayRequest).load, body | {"options": options | limit})
-    return read(instance(ReplayRequest).load, body)
+            return ReplayRequest.read(body | {"options": options | limit})
+    return ReplayRequest.read(body)
 
 
-def play(game: Game, request: Json, chance: Random) -> Sample:
-    draft = Draft.create(game, Replay(game, request).table.created)
+def sample_of(game: Game, record: Record, chance: Random) -> Sample:
+    draft = Draft.create(game, Replay(game, record).table.created)
     tables, states = [draft.table], [as_json(draft.table.state)]
-    for table in play_on(draft, chance):
+    for table in play_at_random(draft, chance):
         tables.append(table)
         states.append(as_json(table.state))
-    return Sample(game, request, draft.events, tables, states, chance)
+    return Sample(game, record, draft.events, tables, states, chance)
 
 
-def play_on(draft: Draft, chance: Random) -> Iterator[Table]:
-    """The table after each move, to the end."""
-    for moves in count():
-        if draft.table.finished:
-            return
-        if moves == MOST_MOVES:
-            raise Broken(f"This one goes on after {MOST_MOVES:,} moves.")
-        draft.move(*_any_turn(draft.table, chance))
+def play_at_random(draft: Draft, chance: Random) -> Iterator[Table]:
+    """The table after each move, to the end. Seats that are due together move in any order."""
+    seats = draft.table.setup.seats
+
+    def any_seat(due: list[int]) -> list[int]:
+        if due != sorted(set(due) & set(range(seats))):
+            raise Broken(f"`to_move` must be a list of seats from low to high, not {due}.")
+        return due and [chance.choice(due)]
+
+    def any_move(table: Table, seat: int) -> Move:
+        return chance.choice(table.legal_moves(seat))
+
+    for moves, _ in enumerate(play(draft, [any_move] * seats, any_seat), 1):
+        if moves > limits.MOVES:
+            raise Broken(f"This one goes on after {limits.MOVES:,} moves, the most in a record.")
         yield draft.table
-
-
-def _any_turn(table: Table, chance: Random) -> tuple[int, Move]:
-    if table.to_move != sorted(set(table.to_move) & set(range(table.setup.seats))):
-        raise Broken(f"`to_move` must be a list of seats from low to high, not {table.to_move}.")
-    seat = chance.choice(table.to_move)
-    if not (moves := table.legal_moves(seat)):
-        raise Broken(f"Seat {seat} is to move, but has no legal move in {table.state}.")
-    return seat, chance.choice(moves)

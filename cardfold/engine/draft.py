@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Any, Self
+from typing import Self
 
 from cardfold.engine import limits
 from cardfold.engine.errors import IllegalMove, Problem, Unusable
@@ -17,26 +17,26 @@ from cardfold.engine.events import (
     SeatTaken,
 )
 from cardfold.engine.game import Game
+from cardfold.engine.specs import GameSpec, Record
 from cardfold.engine.table import Table, begin, evolve
 from cardfold.engine.values import Json, as_json, replace
 
 
-def game_created(game: Game, request: Json, seats: Sequence[Seat], **facts: Any) -> GameCreated:
+def game_created(game: Game, spec: GameSpec, seats: Sequence[Seat], **facts: object) -> GameCreated:
     """The first event, for a request whose seed is settled, there or among the facts."""
     created = GameCreated(
-        rules=request.get("rules", game.version),
+        rules=spec.rules if isinstance(spec.rules, int) else game.version,
         game=game.id,
         players=tuple(seats),
-        seed=request["seed"] or "",
-        deal=request["deal"],
-        options=request["options"],
-        layout=request["layout"],
-        move_seconds=request.get("move_seconds"),
-        listed=request.get("listed", False),
+        seed=spec.seed or "",
+        deal=spec.deal if isinstance(spec, Record) else 0,
+        options=spec.options,
+        layout=spec.layout,
+        move_seconds=None,
+        listed=False,
         opening=(),
         owner_hash=None,
         commitment=None,
-        allow_autoplay=request.get("allow_autoplay", True),
     )
     return replace(created, **facts)
 

@@ -10,16 +10,19 @@ import msgspec
 from typing_extensions import TypeVar
 
 from cardfold.engine.chance import Generator
+from cardfold.engine.errors import Unusable
 from cardfold.engine.events import (
     RANDOM,
     SEATING_EVENTS,
     Event,
+    GameCreated,
     GameFinished,
     Move,
     Result,
     tag_of,
 )
 from cardfold.engine.limits import NEWEST_FORMAT
+from cardfold.engine.specs import GameSpec
 from cardfold.engine.values import Json, Value
 
 OptionsT = TypeVar("OptionsT", default=Any)
@@ -52,6 +55,7 @@ class Figure(NamedTuple):
     per_seat: bool = False
     summarised: bool = True
     only_when: str | None = None  # the one outcome for which a summary describes it
+    lower_is_better: bool = False
 
 
 class NoOptions(Value):
@@ -78,6 +82,7 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         "draw": "A draw in round {rounds}.",
     }
     figures: ClassVar[Sequence[Figure]] = ()
+    payoff_range: ClassVar[tuple[float, float]] = (0, 1)
     choices: ClassVar[bool] = True  # without any, a game plays itself and a record needs no moves
     round_limit: ClassVar[str | None] = None  # the option that bounds its length, if it needs one
     bots: ClassVar[tuple[str, ...]] = (RANDOM,)
@@ -142,6 +147,15 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         """
         raise NotImplementedError(f"{self.name} has no `imagine`.")
 
+    def payoffs(self, result: Any) -> Sequence[float]:
+        """What each seat gets, and higher is better. Bots are judged by it.
+
+        By default the winners split 1, and a draw splits it among all seats.
+        """
+        by_seat = (figure.of(result) for figure in self.figures if figure.per_seat)
+        counts = (len(values) for values in by_seat if isinstance(values, Sequence))
+        return _split_win(result, next(counts, self.seats[-1]))
+
     # The rest follows from the declarations.
 
     def __getstate__(self) -> Json:
@@ -152,6 +166,10 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
     @property
     def can_imagine(self) -> bool:
         return type(self).imagine is not Game.imagine
+
+    @property
+    def has_own_payoffs(self) -> bool:
+        return type(self).payoffs is not Game.payoffs
 
     @cached_property
     def parameters(self) -> tuple[Any, ...]:
@@ -190,17 +208,38 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         typed: MoveT = msgspec.convert(move, self.move_types[move["type"]])
         return typed
 
-    def set_up(self, request: Json, deal: int) -> Setup:
-        """From a request that has been checked."""
-        layout = request["layout"]
+    def set_up(self, spec: GameSpec | GameCreated, deal: int) -> Setup:
+        layout = spec.layout
         return Setup(
-            len(request["players"]),
-            request["seed"] or "",
+            len(spec.players),
+            spec.seed or "",
             deal,
-            msgspec.convert(request["options"], self.options),
+            msgspec.convert(spec.options, self.options),
             msgspec.convert(layout, self.layout) if self.layout and layout is not None else None,
-            request.get("rules", self.version),
+            spec.rules if isinstance(spec.rules, int) else self.version,
         )
+
+    def payoffs_at(self, result: Mapping[str, Any], seats: int) -> list[float]:
+        """The payoffs at a table of so many, once they are seen to be what the game declares."""
+        if not self.has_own_payoffs:
+            return _split_win(result, seats)
+        paid, (low, high) = list(map(float, self.payoffs(result))), self.payoff_range
+        if len(paid) != seats or not all(low <= payoff <= high for payoff in paid):
+            raise Unusable(
+                f"{self.name} pays {paid}, but `payoffs` must give a number for each of the "
+                f"{seats} seats, within its `payoff_range` of {low} to {high}."
+            )
+        return paid
+
+
+def _split_win(result: Mapping[str, Any], seats: int) -> list[float]:
+    paid = result["winners"] or (range(seats) if is_a_draw(result["outcome"], seats) else ())
+    return [1 / len(paid) if seat in paid else 0.0 for seat in range(seats)]
+
+
+def is_a_draw(outcome: str, seats: int) -> bool:
+    """Of a game that nobody has won. The other kind is one that all have lost."""
+    return seats > 1 and outcome not in ("lost", "loss", "defeat", "failed")
 
 
 def _members(union: Any) -> tuple[Any, ...]:

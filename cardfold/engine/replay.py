@@ -1,45 +1,32 @@
 """Playing a game from its seed, storing nothing."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import zip_longest
-from typing import Any
-
-from msgspec.structs import asdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, zip_longest
 
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.errors import InvalidInput, Problem
-from cardfold.engine.events import ENVELOPE, HUMAN, OPEN, SEATING_EVENTS, Event, Move, Seat
+from cardfold.engine.events import ENVELOPE, HUMAN, OPEN, SEATING_EVENTS, Event, Seat
 from cardfold.engine.game import Game
-from cardfold.engine.table import Table, begin, fold, fold_log
-from cardfold.engine.values import Json, as_json
+from cardfold.engine.play import Player, only_move, play
+from cardfold.engine.specs import PlayerSpec, Record
+from cardfold.engine.table import begin, fold, fold_log
+from cardfold.engine.values import Json, as_json, replace
 from cardfold.engine.views import moves_in
 
-Autopilot = Callable[[Table], tuple[int, Move] | None]
-
-MOVES_AT_ONCE = 32
-
-
-def only_move(table: Table) -> tuple[int, Move]:
-    """The next move of a game without choices."""
-    seat = table.to_move[0]
-    return seat, table.game.legal_moves(table.state, seat)[0]
+MOVES_AT_ONCE = 32  # of a game without choices, whose events are quicker to hand out together
 
 
 class Replay:
-    """A game played from a request's body. Its events come lazily, as there can be very many."""
+    """A record's moves, and then those of any players. Events come lazily: there can be many."""
 
-    def __init__(self, game: Game, request: Json, autopilot: Autopilot | None = None) -> None:
-        self.moves: Iterable[Json] = request.get("moves") or ()
-        self.claimed: Json | None = request.get("result")
-        self.plays_itself = request.get("moves") is None and not game.choices
-        self.autopilot = autopilot
-        seats = [
-            Seat(HUMAN if player["kind"] == OPEN else player["kind"], player["name"])
-            for player in request["players"]
-        ]
+    def __init__(self, game: Game, record: Record, players: Sequence[Player | None] = ()) -> None:
+        seats = [Seat(HUMAN if one.kind == OPEN else one.kind, one.name) for one in record.players]
+        plays_itself = record.moves is None and not game.choices
+        self.record, self.players = record, [only_move] * len(seats) if plays_itself else players
+        self._at_once = MOVES_AT_ONCE if plays_itself else 1
         # After the latest move given out, or at `until`.
-        self.table = begin(game, game_created(game, request, seats))
+        self.table = begin(game, game_created(game, record, seats))
 
     def events(self, until: int | None = None) -> Iterator[Event]:
         """The events up to number `until`, or all."""
@@ -54,34 +41,23 @@ class Replay:
                 break
             self.table = draft.table
             yield from events
-        result = self.table.result
-        if None not in (self.claimed, result) and _given(self.claimed) != _given(result):
+        claimed, result = self.record.result, self.table.result
+        if claimed is not None and result is not None and _given(claimed) != _given(result):
             detail = f"The game ends with {json.dumps(result)}, not the given result."
             raise InvalidInput(detail, "result_mismatch")
 
     def _steps(self, draft: Draft) -> Iterator[None]:
         draft.deal_if_seated()
         yield
-        for index, move in enumerate(self.moves):
+        for index, move in enumerate(self.record.moves or ()):
             draft.listed_move(index, move)
             yield
-        while self.plays_itself and draft.table.to_move:
-            _play_on(draft)
-            yield
-        while self.autopilot and draft.table.to_move and (turn := self.autopilot(draft.table)):
-            draft.move(*turn)
+        turns = play(draft, self.players)
+        while any(self.players) and list(islice(turns, self._at_once)):
             yield
 
 
-def _play_on(draft: Draft) -> None:
-    """Some moves of a game without choices. It is quicker to hand their events out together."""
-    for _ in range(MOVES_AT_ONCE):
-        if not draft.table.to_move:
-            return
-        draft.move(*only_move(draft.table))
-
-
-def _given(result: Any) -> Json:
+def _given(result: Mapping[str, object]) -> Json:
     """In a request, null is the same as absent."""
     return {name: value for name, value in result.items() if value is not None}
 
@@ -92,12 +68,23 @@ def first_difference(game: Game, log: Sequence[Event]) -> str | None:
     if not stored:
         return None  # still waiting for players
     created = fold_log(game, log[:1]).created
-    seats = [{"kind": HUMAN, "name": None}] * len(created.players)
-    replay = Replay(game, asdict(created) | {"players": seats, "moves": moves_in(log)})
+    record = Record(
+        game=game.id,
+        players=(PlayerSpec(HUMAN),) * len(created.players),
+        seed=created.seed,
+        options=created.options,
+        layout=created.layout,
+        rules=created.rules,
+        deal=created.deal,
+        moves=tuple(moves_in(log)),
+    )
+    replay = Replay(game, record)
     played = (event for event in replay.events() if not isinstance(event, SEATING_EVENTS))
     try:
         for numbered, expected in zip_longest(stored, played):
             seq, event = numbered or (len(log) + 1, None)
+            if event and replace(event, at=None) == expected:
+                continue  # though a set in it may be in another order as JSON
             if (facts := _facts(event)) != (due := _facts(expected)):
                 return f"event {seq} is {json.dumps(facts)}, but plays as {json.dumps(due)}"
     except Problem as problem:

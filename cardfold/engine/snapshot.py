@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, get_type_hints
 
 import msgspec
-from msgspec.structs import asdict, astuple
+from msgspec.structs import astuple
 
 from cardfold.engine.game import Game
 from cardfold.engine.table import Table
@@ -19,7 +19,7 @@ def encode_snapshot(table: Table) -> bytes:
 def decode_snapshot(game: Game, snapshot: bytes) -> Table:
     """Raises msgspec.DecodeError unless every value has its declared type."""
     created, *rest = _decoder(game).decode(snapshot)
-    return Table(game, game.set_up(asdict(created), created.deal), created, *rest)
+    return Table(game, game.set_up(created, created.deal), created, *rest)
 
 
 @cache

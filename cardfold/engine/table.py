@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from msgspec.structs import asdict
-
 from cardfold.engine.errors import require_known
 from cardfold.engine.events import (
     HUMAN,
@@ -106,7 +104,7 @@ def begin(game: Game, created: GameCreated) -> Table:
     require_known(created.rules, game.version, "rules version")
     return Table(
         game,
-        game.set_up(asdict(created), created.deal),
+        game.set_up(created, created.deal),
         created,
         game.state_type(),
         seats=created.players,

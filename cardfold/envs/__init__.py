@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from cardfold import games
 from cardfold.engine import Json
 from cardfold.engine.errors import InvalidInput
 from cardfold.envs.batch import Batch, Players, Step
-from cardfold.envs.parts import parts_of
+from cardfold.envs.tables import environment_of
 
 if TYPE_CHECKING:
     from cardfold.envs.aec import AECEnvironment
@@ -25,25 +25,25 @@ def observe(view: Json) -> NDArray[np.int8]:
     name = view.get("game") if isinstance(view, Mapping) else None
     if not isinstance(name, str) or not (game := games.find(name)):
         raise InvalidInput("Needs a seat's view of a game, as the API shows it.")
-    parts = parts_of(game)
+    kernel = environment_of(game)
     if view.get("seat") is None or view.get("status") == "waiting":
         raise InvalidInput("Only a seat that has been dealt its cards has an observation.")
     try:
-        return np.frombuffer(parts.observe(view), np.int8).copy()
+        return np.frombuffer(kernel.observe(view), np.int8).copy()
     except (LookupError, TypeError, ValueError, OverflowError) as why:
         raise InvalidInput(f"This is not a view as the API shows it: {why!r}.") from None
 
 
-def pettingzoo(game: str, players: Players, **more: Any) -> "AECEnvironment":
-    """An agent for each human seat. `more` are the API's fields, and `render_mode`."""
+def pettingzoo(game: str, players: Players, **more: object) -> "AECEnvironment":
+    """An agent a human seat. `more` are the API's fields, `render_mode` and `on_illegal`."""
     _require("pettingzoo")
     from cardfold.envs.aec import AECEnvironment
 
     return AECEnvironment(game, players, **more)
 
 
-def gymnasium(game: str, players: Players, **more: Any) -> "SoloEnvironment":
-    """The one human is the learner. `more` are the API's fields, and `render_mode`."""
+def gymnasium(game: str, players: Players, **more: object) -> "SoloEnvironment":
+    """The one human learns. `more` are the API's fields, `render_mode` and `on_illegal`."""
     _require("gymnasium")
     from cardfold.envs.solo import SoloEnvironment
 
@@ -52,4 +52,4 @@ def gymnasium(game: str, players: Players, **more: Any) -> "SoloEnvironment":
 
 def _require(package: str) -> None:
     if not find_spec(package):
-        raise ModuleNotFoundError(f"This needs {package}: pip install 'cardfold[rl]'", name=package)
+        raise ModuleNotFoundError(f"This needs {package}: pip install {package}", name=package)

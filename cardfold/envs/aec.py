@@ -1,6 +1,6 @@
 """A game as a PettingZoo environment, in which the human seats take turns."""
 
-from typing import Any
+from typing import SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -12,17 +12,17 @@ from cardfold.envs.single import RENDER_MODES, Single
 
 
 class AECEnvironment(AECEnv):  # type: ignore[misc]
-    def __init__(self, game: str, players: Players, **more: Any) -> None:
+    def __init__(self, game: str, players: Players, **more: object) -> None:
         super().__init__()
         self._single = single = Single(game=game, players=players, **more)
         tables, self.render_mode = single.tables, single.render_mode
-        name = f"{tables.request['game']}_v{tables.version}"
+        name = f"{tables.spec.game}_v{tables.version}"
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.moves, self.version, self.fields = tables.moves, tables.version, tables.layout
         self._agents = {seat: f"player_{seat}" for seat in tables.humans}
         self._seats = {agent: seat for seat, agent in self._agents.items()}
         self.possible_agents = list(self._seats)
-        self.action_spaces = {agent: single.action_space() for agent in self._seats}
+        self.action_spaces = {agent: single.actions[seat] for agent, seat in self._seats.items()}
         self.observation_spaces = {agent: self._masked_space() for agent in self._seats}
 
     def _masked_space(self) -> spaces.Dict:
@@ -35,7 +35,9 @@ class AECEnvironment(AECEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | str | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(
+        self, seed: int | str | None = None, options: dict[str, object] | None = None
+    ) -> None:
         self._single.reset(seed)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -49,7 +51,7 @@ class AECEnvironment(AECEnv):  # type: ignore[misc]
         observation, mask = self._single.observe(self._seats[agent])
         return {"observation": observation, "action_mask": mask}
 
-    def step(self, action: Any) -> None:
+    def step(self, action: SupportsIndex) -> None:
         if not self._single.is_playing and getattr(self, "agents", None):
             self._was_dead_step(action)
         elif (rewards := self._single.step(action)) is None:

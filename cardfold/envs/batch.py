@@ -47,7 +47,7 @@ class Batch:
         self.fields: np.dtype[np.void] = tables.layout
 
     def __repr__(self) -> str:
-        game = self._tables.request["game"]
+        game = self._tables.spec.game
         return f"<Batch of {self.size:,} tables of {game}: {', '.join(self.players)}>"
 
     def reset(self) -> Step:

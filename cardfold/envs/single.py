@@ -8,8 +8,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from cardfold.compiled.kernel import TO_MOVE, Array
-from cardfold.engine.errors import InvalidInput
-from cardfold.envs.tables import Tables, seed_from
+from cardfold.engine.errors import IllegalMove, InvalidInput
+from cardfold.envs.tables import Tables
+from cardfold.input.base import read_field
+from cardfold.input.fields import Choice, Seed
+from cardfold.input.from_python import as_sent
 
 HIGHEST = 80  # of any number in an observation: no deck has more cards
 RENDER_MODES = ["ansi", "human"]
@@ -18,43 +21,66 @@ ILLEGAL_MOVE_REWARD = -1.0
 _ONLY_ROW = np.zeros(1, np.int64)
 
 
+class Actions(spaces.Discrete):
+    """It samples among the legal ones, as the ecosystems' checks step with what it gives."""
+
+    legal: Array | None = None
+    unmasked: np.int64 | None = None  # the last sample for which the caller gave no mask
+
+    def sample(self, mask: Array | None = None, probability: Array | None = None) -> np.int64:
+        if mask is not None or probability is not None:
+            return super().sample(None if mask is None else np.asarray(mask, np.int8), probability)
+        self.unmasked = super().sample(None if self.legal is None else self.legal.view(np.int8))
+        return self.unmasked
+
+
 class Single:
     seat: int  # to move
     deal: int
     observation: Array
     mask: NDArray[np.bool_]
 
-    def __init__(self, render_mode: str | None = None, **fields: object) -> None:
-        if render_mode not in (None, *RENDER_MODES):
-            raise InvalidInput(f"render_mode must be one of {', '.join(RENDER_MODES)}, or None.")
-        self.tables, self.render_mode = Tables(**fields, size=1), render_mode
-        self.is_playing = False
+    def __init__(
+        self, render_mode: object = None, on_illegal: object = "raise", **fields: object
+    ) -> None:
+        modes = Choice(RENDER_MODES, allow_none=True)
+        self.render_mode: str | None = read_field("render_mode", modes, render_mode)
+        self._raises = read_field("on_illegal", Choice(["raise", "end"]), on_illegal) == "raise"
+        self.tables = Tables(**fields, size=1)
+        self.actions = {seat: Actions(self.tables.actions) for seat in self.tables.humans}
+        self.is_playing, self._has_seed = False, self.tables.spec.seed is not None
 
     def observation_space(self) -> spaces.Box:
         return spaces.Box(0, HIGHEST, (self.tables.layout.itemsize,), np.int8)
 
-    def action_space(self) -> "spaces.Discrete[np.int64]":
-        return spaces.Discrete(self.tables.actions)
-
     def reset(self, seed: int | str | None) -> None:
-        """With a seed, its first deal. Without, the next deal of the seed so far."""
-        if seed is not None:
-            self.tables.start_over(seed_from(seed))
+        """With a seed, its first deal. Without, the next deal of the seed so far.
+
+        If there is none so far, it is drawn only now, so that copies draw their own.
+        """
+        if seed is not None or not self._has_seed:
+            self.tables.start_over(
+                None if seed is None else read_field("seed", Seed(), as_sent(seed))
+            )
         self.tables.deal_next(_ONLY_ROW)
-        self.is_playing = True
+        self.is_playing = self._has_seed = True
         self._look()
 
     def step(self, action: SupportsIndex) -> Array | None:
-        """Each seat's reward once the game is over. An illegal move ends it, with a penalty."""
+        """Each seat's reward once the game is over."""
         if not self.is_playing:
             raise InvalidInput("No game is in play. Call reset() first.")
         number = self._number_of(action)
-        if not self.mask[number]:
+        if not self.mask[number] and action is self.actions[self.seat].unmasked:
+            number = int(self.mask.argmax())  # any action was wanted, but it is from before a reset
+        if not (self.mask[number] or self._raises):
             self.is_playing, self.mask = False, np.zeros_like(self.mask)
-            return np.where(
-                np.arange(len(self.tables.players)) == self.seat, ILLEGAL_MOVE_REWARD, 0
-            )
-        done, rewards, _ = self.tables.move([number])
+            seats = np.arange(len(self.tables.players))
+            return np.where(seats == self.seat, ILLEGAL_MOVE_REWARD, 0)
+        try:
+            done, rewards, _ = self.tables.move([number])
+        except IllegalMove as why:
+            raise IllegalMove(f'{why} Use the mask, or on_illegal="end".') from None
         self.is_playing = not done[0]
         self._look()
         return None if self.is_playing else rewards[0]
@@ -80,6 +106,10 @@ class Single:
         rows, masks, seats, deals = self.tables.observe(TO_MOVE)
         self.observation, self.mask = rows[0], masks[0]
         self.seat, self.deal = int(seats[0]), int(deals[0])
+        if self.is_playing:
+            self.actions[self.seat].legal = self.mask
+        if self.render_mode == "human":
+            self.render(self.seat if self.is_playing else self.tables.humans[0])
 
     def _number_of(self, action: SupportsIndex) -> int:
         try:

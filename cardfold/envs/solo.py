@@ -1,6 +1,6 @@
 """A game as a Gymnasium environment, in which one learner plays against bots."""
 
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
@@ -13,10 +13,10 @@ from cardfold.envs.batch import Players
 from cardfold.envs.single import RENDER_MODES, Single
 
 
-class SoloEnvironment(gymnasium.Env[Array, Any]):
+class SoloEnvironment(gymnasium.Env[Array, np.int64]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, game: str, players: Players, **more: Any) -> None:
+    def __init__(self, game: str, players: Players, **more: object) -> None:
         self._single = single = Single(game=game, players=players, **more)
         tables, self.render_mode = single.tables, single.render_mode
         if len(tables.humans) != 1:
@@ -26,10 +26,11 @@ class SoloEnvironment(gymnasium.Env[Array, Any]):
         self.moves, self.version, self.fields = tables.moves, tables.version, tables.layout
         self.observation_space, self.action_space = (
             single.observation_space(),
-            single.action_space(),
+            single.actions[self.seat],
         )
+        more.pop("seed", None)  # a spec makes others like this one, and they play other deals
         self.spec = EnvSpec(
-            f"cardfold/{tables.request['game']}-v{tables.version}",
+            f"cardfold/{tables.spec.game}-v{tables.version}",
             f"{__name__}:{type(self).__name__}",
             kwargs={"game": game, "players": players, **more},
         )
@@ -39,7 +40,7 @@ class SoloEnvironment(gymnasium.Env[Array, Any]):
         self._single.reset(seed)
         return self._observe()
 
-    def step(self, action: Any) -> tuple[Array, float, bool, bool, Json]:
+    def step(self, action: SupportsIndex) -> tuple[Array, float, bool, bool, Json]:
         rewards = self._single.step(action)
         observation, info = self._observe()
         if rewards is None:

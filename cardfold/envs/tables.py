@@ -2,17 +2,18 @@
 
 import copy
 import secrets
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardfold.compiled.kernel import HUMAN, TO_MOVE, Array
-from cardfold.engine import IllegalMove, Json, events, invalid, limits
+from cardfold import compiled
+from cardfold.compiled.kernel import HUMAN, TO_MOVE, Array, Environment, PlayOn
+from cardfold.engine import Game, IllegalMove, Json, events, invalid, limits, replace
 from cardfold.engine.errors import InvalidInput
-from cardfold.envs.parts import parts_of
+from cardfold.engine.specs import GameSpec
 from cardfold.games import GAMES
-from cardfold.input.base import Request, instance, read
-from cardfold.input.fields import Integer, Seed
+from cardfold.input.fields import Integer
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import GameSetup
 
@@ -20,53 +21,75 @@ MOST_TABLES = 2**20
 TRIES = 10_000  # deals in a row that end without a human's move, before we take it that all do
 
 
-class TablesRequest(GameSetup):
+class TablesSpec(GameSpec, kw_only=True):
+    size: int
+    first_deal: int
+
+
+class TablesRequest(GameSetup[TablesSpec]):
+    spec = TablesSpec
+
     size = Integer(1, MOST_TABLES, required=True)
     first_deal = Integer(0, limits.LAST_DEAL, load_default=0)
 
-    def finish(self, game: object, body: Json) -> Json:
-        kinds = {player["kind"] for player in body["players"]}
-        if events.HUMAN not in kinds or events.OPEN in kinds:
+    def finish(self, game: Game, spec: TablesSpec) -> TablesSpec:
+        if events.HUMAN not in spec.kinds or events.OPEN in spec.kinds:
             raise invalid({"players": ["Needs a human seat for the learner, and no open seat."]})
-        return body
+        return spec
 
 
-class SeedChoice(Request):
-    seed = Seed()
-
-
-def seed_from(seed: object) -> str:
-    """As the API reads it: 42 and "42" are the same seed."""
-    return str(read(instance(SeedChoice).load, as_sent({"seed": seed}))["seed"])
+def environment_of(game: Game) -> Environment:
+    if game.choices and game.kernel and (environment := compiled.load(game.kernel).environment):
+        return environment
+    others = ", ".join(other.id for other in GAMES.values() if other.choices and other.kernel)
+    lack = "kernel" if game.choices else "choices to learn"
+    raise invalid({"game": [f"{game.name} has no {lack}, so no environment. Use {others}."]})
 
 
 class Tables:
     def __init__(self, **fields: object) -> None:
-        self.request = request = read(TablesRequest().load, as_sent(fields))
-        game = GAMES[request["game"]]
-        parts = parts_of(game)
-        self.size: int = request["size"]
-        self.players: list[str] = [player["kind"] for player in request["players"]]
+        self.spec = spec = TablesRequest.read(as_sent(fields))
+        self.size, self.players, kernel = spec.size, spec.kinds, self._kernel
         self.humans = [seat for seat, kind in enumerate(self.players) if kind == events.HUMAN]
-        self.moves: list[Json] = copy.deepcopy(list(parts.moves))
-        self.actions, self.version = len(parts.moves), parts.version
-        self.layout = parts.observation
-        numbers = {events.HUMAN: HUMAN} | {bot: number for number, bot in enumerate(game.bots)}
+        self.moves: list[Json] = copy.deepcopy(list(kernel.moves))
+        self.actions, self.version, self.layout = (
+            len(self.moves),
+            kernel.version,
+            kernel.observation,
+        )
+        numbers = {bot: n for n, bot in enumerate(GAMES[spec.game].bots)} | {events.HUMAN: HUMAN}
         self._bots = np.array([[numbers[kind] for kind in self.players]], np.uint8)
-        self.matches, self._rows = np.zeros(self.size, parts.match), np.arange(self.size)
-        self._move, self._settle, self._observe = parts.move, parts.settle, parts.observe_all
-        self.start_over(request["seed"] or secrets.token_hex(16))
+        self.matches, self._rows = np.zeros(self.size, kernel.match), np.arange(self.size)
+        self.start_over(spec.seed)
         self.deal_next(self._rows[:1])  # refuses a set-up that humans have no part in
-        self.next_deal: int = request["first_deal"]
+        self.next_deal: int = spec.first_deal
 
-    def start_over(self, seed: str) -> None:
-        game = GAMES[self.request["game"]]
-        self._play_on = parts_of(game).player_for(game.set_up(self.request | {"seed": seed}, 0))
-        self.seed, self.next_deal = seed, self.request["first_deal"]
+    @cached_property
+    def _kernel(self) -> Environment:
+        return environment_of(GAMES[self.spec.game])
+
+    @cached_property
+    def _play_on(self) -> PlayOn:
+        setup = GAMES[self.spec.game].set_up(replace(self.spec, seed=self.seed), 0)
+        return self._kernel.player_for(setup)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without compiled code, which would be compiled anew. The copy reads it from the cache."""
+        return {n: value for n, value in vars(self).items() if n not in ("_kernel", "_play_on")}
+
+    def __setstate__(self, state: Json) -> None:
+        vars(self).update(state)
+        self.layout = self._kernel.observation  # a copy of a type may be another type to numba
+        self.matches = np.frombuffer(bytearray(self.matches.tobytes()), self._kernel.match)
+
+    def start_over(self, seed: str | None) -> None:
+        self.seed = secrets.token_hex(16) if seed is None else seed
+        self.next_deal = self.spec.first_deal
+        vars(self).pop("_play_on", None)
 
     def deal_first(self) -> None:
         """Table i gets deal i, unless that ends before a human moves."""
-        first = self.request["first_deal"]
+        first = self.spec.first_deal
         self.next_deal = self._play_on(self.matches, self._bots, self._rows, first, 1)
         self.deal_next(np.flatnonzero(self.matches["is_over"]))
 
@@ -80,11 +103,11 @@ class Tables:
     def move(self, actions: ArrayLike) -> tuple[Array, Array, Array]:
         """Which games have ended, with each seat's share of the win and its points."""
         numbers, (done, rewards, points) = self._integers(actions), self.no_endings()
-        if (table := self._move(self.matches, numbers.astype(np.int64))) >= 0:
+        if (table := self._kernel.move(self.matches, numbers.astype(np.int64))) >= 0:
             raise self._refusal(table, int(numbers[table]))
         if len(self.humans) < len(self.players):
             self._play_on(self.matches, self._bots, self._rows, 0, 0)
-        self._settle(self.matches, done, rewards, points)
+        self._kernel.settle(self.matches, done, rewards, points)
         return done, rewards, points
 
     def no_endings(self) -> tuple[Array, Array, Array]:
@@ -96,7 +119,8 @@ class Tables:
         rows = np.empty((self.size, self.layout.itemsize), np.int8)
         masks = np.zeros((self.size, self.actions), bool)
         seats, deals = np.empty(self.size, np.int64), np.empty(self.size, np.int64)
-        self._observe(self.matches, seat, np.frombuffer(rows, self.layout), masks, seats, deals)
+        seen = np.frombuffer(rows, self.layout)
+        self._kernel.observe_all(self.matches, seat, seen, masks, seats, deals)
         return rows, masks, seats, deals
 
     def _integers(self, actions: ArrayLike) -> Array:

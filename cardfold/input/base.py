@@ -1,21 +1,23 @@
 """What all requests share, and how one is read."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from marshmallow import Schema, ValidationError, pre_load
+from marshmallow import Schema, ValidationError, fields, pre_load
 
-from cardfold.engine import invalid, limits
+from cardfold.engine import Json, invalid, limits
 from cardfold.engine.words import quote, suggest
+
+T = TypeVar("T")
 
 
 class Request(Schema):
     """Takes `null` for an absent field, and refuses an unknown one."""
 
     @pre_load
-    def known_fields(self, data: Any, **kwargs: Any) -> dict[str, Any]:
+    def known_fields(self, data: object, **kwargs: object) -> Json:
         if not isinstance(data, dict):
             raise ValidationError(f"Must be an object, not {quote(data)}.")
         unknown = list(islice((name for name in data if name not in self.fields), limits.ERRORS))
@@ -32,7 +34,7 @@ def instance(schema: type[Schema]) -> Schema:
     return schema()
 
 
-def within(field: str, load: Callable[[Any], Any], value: Any) -> Any:
+def within(field: str, load: Callable[[Any], T], value: object) -> T:
     """Load a field whose schema depends on another field."""
     try:
         return load(value)
@@ -40,13 +42,23 @@ def within(field: str, load: Callable[[Any], Any], value: Any) -> Any:
         raise ValidationError({field: error.messages}) from None
 
 
-def read(load: Callable[[Any], Any], data: object) -> dict[str, Any]:
+def read(load: Callable[[Any], T], data: object) -> T:
     """Load a request, or raise its `invalid_request`."""
     try:
-        loaded: dict[str, Any] = load(data)
+        return load(data)
     except ValidationError as error:
         raise invalid(dict(islice(_by_path(error.messages), limits.ERRORS))) from None
+
+
+def read_fields(schema: type[Schema], data: object) -> Json:
+    """For a request that is too small to have a type of its own."""
+    loaded: Json = read(instance(schema).load, data)
     return loaded
+
+
+def read_field(name: str, field: fields.Field[T], value: object) -> T:
+    """A value that comes by itself, as an argument or a flag does."""
+    return cast(T, read(partial(within, name, field.deserialize), value))
 
 
 def _by_path(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:

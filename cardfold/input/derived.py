@@ -7,7 +7,7 @@ from typing import Any, Literal, Union
 import msgspec
 from marshmallow import Schema, ValidationError, fields
 
-from cardfold.engine import Move, limits
+from cardfold.engine import Json, Move, limits
 from cardfold.engine.events import tag_of
 from cardfold.engine.shapes import Shape, fields_of
 from cardfold.input.base import Request
@@ -20,7 +20,7 @@ LONGEST = 256
 class Spelled(fields.String):
     """Text that the game reads in its own way, whatever JSON it came as."""
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> Any:
         return value
 
 
@@ -42,7 +42,7 @@ def _move_fields(kind: type[Move]) -> dict[str, fields.Field[Any]]:
 
 
 def _field(shape: Shape) -> fields.Field[Any]:
-    more: dict[str, Any] = {"required": shape.required}
+    more: Json = {"required": shape.required}
     if shape.default is not msgspec.NODEFAULT:
         more["load_default"] = shape.default
     elif shape.nullable:  # null counts as absent
@@ -54,7 +54,7 @@ def _field(shape: Shape) -> fields.Field[Any]:
     return _field_of_kind(shape, more)
 
 
-def _field_of_kind(shape: Shape, more: dict[str, Any]) -> fields.Field[Any]:
+def _field_of_kind(shape: Shape, more: Json) -> fields.Field[Any]:
     kind, said = shape.kind, shape.said
     if kind is int:
         return Integer(said.get("ge", -WIDEST), said.get("le", WIDEST), **more)
@@ -65,7 +65,7 @@ def _field_of_kind(shape: Shape, more: dict[str, Any]) -> fields.Field[Any]:
     if kind is Literal and all(isinstance(value, str) for value in shape.args):
         return Choice(shape.args, **more)
     if kind is list:
-        fewest, most = said.get("min_length", 0), said.get("max_length", limits.MOVES)
+        fewest, most = said.get("min_length", 0), said.get("max_length", limits.ITEMS)
         return Items(_field(shape.args[0]), fewest, most, **more)
     if shape.has_fields:
         return fields.Nested(schema_of(kind), **more)
@@ -79,8 +79,8 @@ def _field_of_kind(shape: Shape, more: dict[str, Any]) -> fields.Field[Any]:
     )
 
 
-def _refusing(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def tidy(value: Any) -> Any:
+def _refusing(read: Callable[[object], object]) -> Callable[[object], object]:
+    def tidy(value: object) -> object:
         try:
             return read(value)
         except ValueError as error:

@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from marshmallow import ValidationError, fields, validate
 
 from cardfold.engine import limits
 from cardfold.engine.words import normalise, quote, suggest
+
+T = TypeVar("T")
 
 PLAIN = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?(e[+-]?[0-9]{1,2})?")
 GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(\1[0-9]{3}){0,8}")
@@ -45,7 +47,7 @@ class Integer(fields.Integer):
         super().__init__(validate=validate.Range(low, high), **kwargs)
         self.low, self.high = low, high
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> int:
         refuse_ambiguous(value)
         number = whole_number(value)
         if number is None or not self.low <= number <= self.high:
@@ -56,7 +58,7 @@ class Integer(fields.Integer):
 
 
 class Boolean(fields.Boolean):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> bool:
         if isinstance(value, bool):
             return value
         if isinstance(value, str) and normalise(value) in ("true", "yes", "false", "no"):
@@ -71,7 +73,7 @@ class Choice(fields.String):
         super().__init__(**kwargs)
         self.choices = choices
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
         name = normalise(value) if isinstance(value, str) else ""
         if isinstance(value, str) and value in self.choices:
             return value
@@ -88,7 +90,7 @@ class Text(fields.String):
         too_long = validate.Length(max=longest, error="Must be at most {max} characters long.")
         super().__init__(validate=too_long, **kwargs)
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
         if not isinstance(value, str):
             raise ValidationError(f"Must be text, not {quote(value)}.")
         if SURROGATE.search(value):
@@ -100,7 +102,7 @@ class Name(Text):
     def __init__(self) -> None:
         super().__init__(limits.NAME_LENGTH, load_default=None)
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
         name = super()._deserialize(value)
         if any(unicodedata.category(letter) == "Cc" for letter in set(name)):
             raise ValidationError("Must have no control characters, such as tabs or line breaks.")
@@ -113,7 +115,7 @@ class Seed(Text):
         metadata = {"description": about, "type": ["string", "integer"]}
         super().__init__(limits.SEED_LENGTH, load_default=None, metadata=metadata)
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
         if isinstance(value, str):
             return super()._deserialize(value)
         if (number := whole_number(value)) is None:
@@ -121,21 +123,21 @@ class Seed(Text):
         return str(number)
 
 
-class Items(fields.List[Any]):
+class Items(fields.List[T]):
     """A list whose length is checked first, so that a huge one costs nothing."""
 
-    def __init__(self, item: Any, fewest: int, most: int, **kwargs: Any) -> None:
+    def __init__(self, item: fields.Field[T], fewest: int, most: int, **kwargs: Any) -> None:
         super().__init__(item, validate=validate.Length(fewest, most), **kwargs)
         self.fewest, self.most = fewest, most
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> list[T | None]:
         if not isinstance(value, list):
             raise ValidationError(f"Must be a list, not {quote(value)}.")
         if not self.fewest <= len(value) <= self.most:
             raise ValidationError(
                 f"Must have from {self.fewest} to {self.most:,} items, not {len(value):,}."
             )
-        return super()._deserialize(value, *args, **kwargs)
+        return super()._deserialize(value, None, None)
 
 
 class Either(fields.Field[int | str]):
@@ -150,7 +152,7 @@ class Either(fields.Field[int | str]):
         ]
         self.metadata = {**self.metadata, "anyOf": members}
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int | str:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> int | str:
         refuse_ambiguous(value)
         for member in (self.words, self.number):
             with suppress(ValidationError):
@@ -170,5 +172,5 @@ class AnyOf(fields.Raw):
         self.union = union
 
 
-def about(description: str, **more: Any) -> dict[str, Any]:
+def about(description: str, **more: object) -> dict[str, object]:
     return {"description": description, **more}

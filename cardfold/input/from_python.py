@@ -10,8 +10,9 @@ from cardfold.engine.values import as_json
 
 
 def as_text(value: object) -> str:
+    """Not by msgspec, which would send NaN as null, and so as a field that was left out."""
     try:
-        return json.dumps(value, default=_plain, separators=(",", ":"))
+        return json.dumps(value, default=plain, separators=(",", ":"))
     except (TypeError, ValueError, RecursionError) as why:
         raise InvalidInput(f"This cannot be sent as JSON: {why}.") from None
 
@@ -24,7 +25,8 @@ def as_sent(value: object) -> Any:
     return json.loads(as_text(value))
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
+    """An encoder's hook for what JSON lacks."""
     if hasattr(value, "tolist"):  # the numbers and arrays of numpy, pandas and PyTorch
         return value.tolist()
     if isinstance(value, Mapping):

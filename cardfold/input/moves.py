@@ -1,8 +1,8 @@
 """Reading a game's moves."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 from marshmallow import ValidationError, missing
 
@@ -29,15 +29,15 @@ def _load(game: Game, data: object) -> Json:
     if not isinstance(data, dict):
         raise ValidationError(f"A move must be an object with a type, not {quote(data)}.")
     types = Choice(game.move_types, required=True)
-    name = within("type", types.deserialize, data.get("type", missing))
-    kind: Any = game.move_types[name]
+    name = str(within("type", types.deserialize, data.get("type", missing)))
+    kind: type = game.move_types[name]
     move: Json = instance(schema_of(kind)).load(data)
     return move
 
 
-def load_moves(game: Game, moves: list[Any]) -> list[Json]:
+def load_moves(game: Game, moves: Sequence[object]) -> tuple[Json, ...]:
     read: list[Json] = []
-    faults: dict[int, Any] = {}
+    faults: dict[int, object] = {}
     for index, move in enumerate(moves):
         if index % 8 == 7:
             let_others_run()
@@ -51,4 +51,4 @@ def load_moves(game: Game, moves: list[Any]) -> list[Json]:
                 break
     if faults:
         raise ValidationError(faults)
-    return read
+    return tuple(read)

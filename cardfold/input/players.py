@@ -1,12 +1,12 @@
 """Reading who is to play."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
 
-from marshmallow import ValidationError, fields, pre_load
+from marshmallow import ValidationError, fields, post_load, pre_load
 
-from cardfold.engine import Game, limits
+from cardfold.engine import Game, Json, limits
 from cardfold.engine.events import HUMAN, OPEN
+from cardfold.engine.specs import PlayerSpec
 from cardfold.engine.words import normalise, quote
 from cardfold.games import GAMES
 from cardfold.input.base import Request
@@ -38,35 +38,41 @@ class Player(Request):
     name = Name()
 
     @pre_load
-    def a_bare_kind(self, data: Any, **kwargs: Any) -> Any:
+    def a_bare_kind(self, data: object, **kwargs: object) -> object:
         return {"kind": data} if isinstance(data, str) else data
+
+    @post_load
+    def as_spec(self, player: Json, **kwargs: object) -> PlayerSpec:
+        return PlayerSpec(**player)
 
 
 class Bot(Player):
     kind = Choice(BOTS, required=True)
 
     @pre_load
-    def a_bot_and_no_human(self, data: Any, **kwargs: Any) -> Any:
+    def a_bot_and_no_human(self, data: object, **kwargs: object) -> object:
         kind = data.get("kind") if isinstance(data, dict) else data
         if isinstance(kind, str) and (kind := normalise(kind)) in (HUMAN, OPEN):
             raise ValidationError(f"A simulation has no {kind} seats. Use {', '.join(BOTS)}.")
         return data
 
 
-class Players(Items):
+class Players(Items[PlayerSpec]):
     """A list of players, or how many there are of one kind."""
 
     def __init__(self, player: type[Player], kinds: Kinds) -> None:
         super().__init__(fields.Nested(player), 1, limits.SEATS, required=True)
         self.player, self.kinds = player, kinds
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
+    def _deserialize(
+        self, value: object, *args: object, **kwargs: object
+    ) -> list[PlayerSpec | None]:
         refuse_ambiguous(value)
         if whole_number(value) is not None:
             value = [next(iter(self.kinds))] * Integer(1, limits.SEATS).deserialize(value)
         elif not isinstance(value, list):
             raise ValidationError(f"Must be a number, or a list of {', '.join(self.kinds)}.")
-        return super()._deserialize(value, *args, **kwargs)
+        return super()._deserialize(value)
 
 
 def lacking(game: Game, kind: str | None) -> str | None:

@@ -1,62 +1,79 @@
 """Requests to set up, replay or simulate any game."""
 
+import sys
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Generic, cast
 
 from marshmallow import ValidationError, post_load
+from typing_extensions import TypeVar
 
 from cardfold import games
-from cardfold.engine import Game, Json, limits
+from cardfold.engine import Game, Json, limits, replace
 from cardfold.engine.shapes import Shape, fields_of
+from cardfold.engine.specs import GameSpec, PlayerSpec, Record, SimulationSpec
 from cardfold.engine.words import normalise
 from cardfold.games import GAMES
-from cardfold.input.base import Request, instance, within
+from cardfold.input.base import Request, instance, read, within
 from cardfold.input.derived import schema_of
 from cardfold.input.fields import AnyOf, Boolean, Choice, Integer, Items, Seed, about, whole_number
 from cardfold.input.moves import load_moves
 from cardfold.input.players import BOTS, KINDS, Bot, Player, Players, lacking
 
+SpecT = TypeVar("SpecT", bound=GameSpec)
+RecordT = TypeVar("RecordT", bound=Record, default=Record)
+
 
 class GameId(Choice):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
         game = games.find(value) if isinstance(value, str) else None
         return game.id if game else super()._deserialize(value)
 
 
-class GameSetup(Request):
+class GameSetup(Request, Generic[SpecT]):
+    spec: type[SpecT]  # what it is loaded as
+
     game = GameId(GAMES, required=True)
     players = Players(Player, KINDS)
     seed = Seed()
     options = AnyOf("OptionsRequest", load_default=dict)
     layout = AnyOf("Layout", load_default=None)
 
+    @classmethod
+    def read(cls, data: object) -> SpecT:
+        """Raises InvalidInput."""
+        spec: SpecT = read(instance(cls).load, data)
+        return spec
+
     @post_load
-    def fit_the_game(self, body: Json, **kwargs: Any) -> Json:
-        game = GAMES[body["game"]]
+    def fit_the_game(self, body: Json, **kwargs: object) -> SpecT:
+        game, body["players"] = GAMES[body["game"]], tuple(body["players"])
         _check_players(game, body["players"])
         body["options"] = within("options", instance(schema_of(game.options)).load, body["options"])
         if body["layout"] is not None:
             if game.layout is None:
                 raise ValidationError(f"{game.name} takes no layout.", "layout")
             body["layout"] = within("layout", instance(schema_of(game.layout)).load, body["layout"])
-        game.check(game.set_up(body, 0))
-        return self.finish(game, body)
+        game.check(game.set_up(spec := self.spec(**body), 0))
+        return self.finish(game, spec)
 
-    def finish(self, game: Game, body: Json) -> Json:
-        return body
+    def finish(self, game: Game, spec: SpecT) -> SpecT:
+        return spec
 
 
-def _check_players(game: Game, players: list[Json]) -> None:
+def _check_players(game: Game, players: Sequence[PlayerSpec]) -> None:
     if len(players) not in game.seats:
         seats = " to ".join(map(str, dict.fromkeys((game.seats[0], game.seats[-1]))))
         raise ValidationError(f"{game.name} takes {seats} players, not {len(players)}.", "players")
     for number, player in enumerate(players):
-        if why := lacking(game, player["kind"]):
+        if why := lacking(game, player.kind):
             raise ValidationError({"players": {number: {"kind": [why]}}})
 
 
-class ReplayRequest(GameSetup):
+class ReplayRequest(GameSetup[RecordT]):
     """A record, or as much of one as is needed."""
+
+    spec = cast(type[RecordT], Record)
 
     deal = Integer(0, limits.LAST_DEAL, load_default=0)
     moves = Items(AnyOf("Move"), 0, limits.MOVES, load_default=None)
@@ -64,18 +81,25 @@ class ReplayRequest(GameSetup):
     format = Integer(1, limits.FORMAT)
     rules = Integer(1, 2**31, metadata=about("The version of the rules. By default the newest."))
 
-    def finish(self, game: Game, body: Json) -> Json:
-        within("rules", Integer(1, game.version).deserialize, body.get("rules", 1))
-        if self.needs_cards(body) and body["seed"] is None and body["layout"] is None:
+    def finish(self, game: Game, spec: RecordT) -> RecordT:
+        if isinstance(spec.rules, int):
+            within("rules", Integer(1, game.version).deserialize, spec.rules)
+        if self.needs_cards(spec) and spec.seed is None and spec.layout is None:
             raise ValidationError("Needs a seed or a layout, to know the cards.", "seed")
-        if body["result"] is not None:
-            body["result"] = within("result", partial(_load_result, game), body["result"])
-        if body["moves"] is not None:
-            body["moves"] = within("moves", partial(load_moves, game), body["moves"])
-        return body
+        if spec.result is not None:
+            spec = replace(spec, result=within("result", partial(_load_result, game), spec.result))
+        if spec.moves is not None:
+            spec = replace(spec, moves=within("moves", partial(load_moves, game), spec.moves))
+        return spec
 
-    def needs_cards(self, body: Json) -> bool:
+    def needs_cards(self, spec: RecordT) -> bool:
         return True
+
+
+class LocalReplayRequest(ReplayRequest):
+    """With any number of moves, as there is no server to spare."""
+
+    moves = Items(AnyOf("Move"), 0, sys.maxsize, load_default=None)
 
 
 def _load_result(game: Game, result: object) -> Json:
@@ -96,10 +120,10 @@ def _spelled(value: object, shape: Shape | None) -> object:
 
 
 class AnalysisRequest(ReplayRequest):
-    def finish(self, game: Game, body: Json) -> Json:
+    def finish(self, game: Game, spec: Record) -> Record:
         if why := why_not_analysable(game):
             raise ValidationError(why, "game")
-        return super().finish(game, body)
+        return super().finish(game, spec)
 
 
 def is_analysable(game: Game) -> bool:
@@ -115,17 +139,15 @@ def why_not_analysable(game: Game) -> str | None:
     return f"{game.name} has {lack}. These can be analysed: {others}."
 
 
-class SimulationRequest(GameSetup):
+class SimulationRequest(GameSetup[SimulationSpec]):
+    spec = SimulationSpec
+
     players = Players(Bot, BOTS)
     games = Integer(1, limits.GAMES, required=True)
     first_deal = Integer(0, limits.LAST_DEAL, load_default=0)
     shuffle_seats = Boolean(load_default=False, metadata=about("Seat players anew for each deal."))
 
-    def finish(self, game: Game, body: Json) -> Json:
-        if body["first_deal"] + body["games"] - 1 > limits.LAST_DEAL:
+    def finish(self, game: Game, spec: SimulationSpec) -> SimulationSpec:
+        if spec.deals[-1] > limits.LAST_DEAL:
             raise ValidationError(f"The last deal must be at most {limits.LAST_DEAL:,}.", "games")
-        return body
-
-
-class DealChoice(Request):
-    deal = Integer(0, limits.LAST_DEAL)
+        return spec

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -10,11 +10,12 @@ from cardfold.engine import Game, Json, Value, limits, replace
 from cardfold.engine.draft import game_created
 from cardfold.engine.errors import InvalidInput
 from cardfold.engine.events import Seat
+from cardfold.engine.specs import GameSpec
 from cardfold.engine.table import Table, begin
 from cardfold.engine.values import as_json
 from cardfold.engine.views import Viewer, show_position
 from cardfold.input.from_python import as_sent
-from cardfold.lookup import game_named
+from cardfold.lookup import by_name
 from cardfold.positions.position import Position
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=limits.LAST_DEAL)]
@@ -35,7 +36,7 @@ class Seen(Value):
     deal: Count = 0
 
 
-def imagine(view: Mapping[str, Any], rng: Random | Any) -> Position:
+def imagine(view: Mapping[str, object], rng: object) -> Position:
     """A position that shows the view's seat the same state, from nothing but the view.
 
     `rng` gives the unseen cards and all later chance. It is a `random.Random`, a generator of
@@ -43,7 +44,7 @@ def imagine(view: Mapping[str, Any], rng: Random | Any) -> Position:
     """
     if not isinstance(sent := as_sent(view), dict) or "game" not in sent:
         raise InvalidInput("This is no view: it must be an object with a `game`.")
-    return Position(imagined_table(game_named(sent["game"]), sent, _seed_from(rng)), None)
+    return Position(imagined_table(by_name(sent["game"]), sent, _seed_from(rng)), None)
 
 
 def imagined_table(game: Game, view: Json, seed: str) -> Table:
@@ -72,8 +73,8 @@ def _empty_table(game: Game, seen: Seen, seed: str) -> Table:
         raise ValueError(f"it has {len(seen.players)} players, and is of seat {seen.seat}.")
     if (seen.status == "finished") != bool(seen.result):
         raise ValueError("its `result` does not go with its `status`.")
-    facts = {"seed": seed, "deal": seen.deal, "options": seen.options, "layout": None}
-    table = begin(game, game_created(game, facts, seen.players))
+    spec = GameSpec(game=game.id, players=(), seed=seed, options=seen.options)
+    table = begin(game, game_created(game, spec, seen.players, deal=seen.deal))
     return replace(table, status=seen.status, seq=seen.seq, turn=seen.turn, result=seen.result)
 
 
@@ -85,7 +86,7 @@ def _require_alike(table: Table, seen: Seen) -> None:
             raise ValueError(f"`{name}` comes out as {value}, not {given}.")
 
 
-def _seed_from(rng: Any) -> str:
+def _seed_from(rng: object) -> str:
     if hasattr(rng, "getrandbits"):
         return f"{rng.getrandbits(128):032x}"
     if hasattr(rng, "bytes"):

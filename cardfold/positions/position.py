@@ -1,7 +1,7 @@
 """A game at one moment."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self, SupportsIndex
+from typing import NamedTuple, Self, SupportsIndex
 
 from cardfold.engine import Event, Json
 from cardfold.engine.draft import Draft
@@ -10,8 +10,8 @@ from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
 from cardfold.engine.table import Table, fold_log
 from cardfold.engine.values import as_json, encode
 from cardfold.engine.views import Viewer, local_view, moves_in, show_event, show_record
-from cardfold.lookup import GameLike, game_given, reference_to
-from cardfold.positions.playing import Player, make_move, play_out, seat_at
+from cardfold.lookup import GameLike, load_game, reference_to
+from cardfold.positions.playing import PlayerLike, make_move, play_out, seat_at
 
 
 class History(NamedTuple):
@@ -54,16 +54,20 @@ class Position:
         view = local_view(self._table, self._seat_or_none(seat))
         return view if self._history else view | {"seed": None}
 
-    def play(self, seat: SupportsIndex, move: Mapping[str, Any]) -> "Position":
+    def play(self, seat: SupportsIndex, move: Mapping[str, object]) -> "Position":
         """The position after a move and all that follows from it. Raises IllegalMove."""
         draft = Draft(self._table)
         make_move(draft, seat, move)
         return Position(draft.table, self._history and History(self._history, draft.events))
 
-    def play_out(self, players: Sequence[Player]) -> Json:
+    def play_out(self, players: Sequence[PlayerLike]) -> Json:
         """The result if these play on, one for each seat: bots' names, or `choose(view, rng)`."""
         result: Json = as_json(play_out(self._table, players))
         return result
+
+    def payoffs(self, result: Json) -> list[float]:
+        """What each seat gets for a result of this game: its own, or one of `play_out`."""
+        return self._table.game.payoffs_at(result, self._table.setup.seats)
 
     def events(self, seat: SupportsIndex | None = None) -> list[Json]:
         """With open cards, or only what one seat saw of them."""
@@ -100,7 +104,7 @@ class Position:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (reference_to(self._table.game), self._stored())
 
     def _stored(self) -> list[bytes] | bytes:
@@ -121,7 +125,7 @@ class Position:
 
 
 def _unpickle(reference: GameLike, stored: list[bytes] | bytes) -> Position:
-    game = game_given(reference)
+    game = load_game(reference)
     if isinstance(stored, bytes):
         return Position(decode_snapshot(game, stored), None)
     log = list(map(game.decode_event, stored))

@@ -1,105 +1,202 @@
-"""Playing a range of deals among built-in bots: on the game's kernel, if it has one."""
+"""Playing a range of deals: all at once on the game's kernel, or else move by move."""
 
-from collections import deque
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from threading import Event
+from typing import NamedTuple
 
+import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from cardfold import compiled
-from cardfold.bots import next_bot_move
-from cardfold.compiled.kernel import Deals, Figures, mask
-from cardfold.engine import Game, Json
-from cardfold.engine.limits import WHOLE_WIN
-from cardfold.engine.replay import Replay
+from cardfold.compiled.kernel import Array, Deals, FastForward
+from cardfold.engine import Game, Json, limits
+from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.errors import Unusable
+from cardfold.engine.events import Seat
+from cardfold.engine.play import Playable
+from cardfold.engine.play import play as play_on
+from cardfold.engine.specs import PlayerSpec, SimulationSpec
+from cardfold.engine.table import begin
+from cardfold.engine.views import local_view, show_record
 from cardfold.games import GAMES
+from cardfold.players import built_in
+from cardfold.players.channel import Stopped
+from cardfold.players.faults import BotReport, Policy, Supervised, as_seated, supervising
+from cardfold.players.function import Choose
+from cardfold.players.names import is_own
+from cardfold.simulation.played import Played, columns_from, figures_of
 from cardfold.simulation.summary import seating
 
-Lineups = NDArray[Any]  # for each game and seat, which of the players sits there
+Seating = Callable[[range], Array]  # for each of some deals and each seat, an entrant
+
+_lines = msgspec.json.Encoder().encode_lines
 
 
-class Played(NamedTuple):
-    game_id: str
-    first_deal: int
-    seats: int
-    figures: Figures
-    players: Lineups | None  # None if in order
+class Plan(NamedTuple):
+    """Who plays which deals. A simulation, a comparison and a league differ in their seatings."""
+
+    spec: SimulationSpec  # of whose players only the number counts
+    entrants: Sequence[PlayerSpec]
+    seatings: Sequence[Seating | None]  # each deal is played once with each. None is in order
+    policy: Policy = Policy()
+    files: Collection[str] = ()  # `records`, `decisions`
+    functions: Mapping[int, Choose] = {}  # the entrants that play in the caller's process
+
+    @staticmethod
+    def of(spec: SimulationSpec, functions: Mapping[int, Choose] = {}) -> "Plan":
+        seatings = [partial(shuffled, spec) if spec.shuffle_seats else None]
+        return Plan(spec, spec.players, seatings, functions=functions)
 
     @property
     def game(self) -> Game:
-        return GAMES[self.game_id]
+        return GAMES[self.spec.game]
 
-    def shares(self) -> NDArray[Any]:
-        """For each game and seat, its parts of a WHOLE_WIN."""
-        won = self.figures["winners"].astype(np.int64)[:, None] >> np.arange(self.seats) & 1
-        shares: NDArray[Any] = won * WHOLE_WIN // np.maximum(1, won.sum(axis=1, keepdims=True))
-        return shares
-
-
-def play(request: Json, first_deal: int, games: int) -> Played:
-    players = lineups(request, first_deal, games)
-    if GAMES[request["game"]].kernel:
-        return on_kernel(request, request["players"], first_deal, games, players)
-    results = [plain_result(request, deal) for deal in range(first_deal, first_deal + games)]
-    return from_results(request, first_deal, results, players)
+    @property
+    def fits_a_kernel(self) -> bool:
+        has_own = any(is_own(entrant.kind) for entrant in self.entrants)
+        return bool(self.game.kernel) and not has_own and not self.files
 
 
-def on_kernel(
-    request: Json, entrants: Sequence[Json], first_deal: int, games: int, players: Lineups | None
-) -> Played:
-    game = GAMES[request["game"]]
-    assert game.kernel
-    kinds = np.array([game.bots.index(entrant["kind"]) for entrant in entrants], np.uint8)
-    bots = np.tile(kinds, (games, 1)) if players is None else kinds[players]
-    figures = compiled.load(game.kernel).play(Deals(game.set_up(request, first_deal), bots))
-    return Played(game.id, first_deal, len(request["players"]), figures, players)
+class Chunk(msgspec.Struct):
+    """An unbroken range of deals. It falls short of those asked for if the run has to end."""
+
+    games: int = 0
+    played: list[Played] = []  # with each seating
+    lines: dict[str, bytearray] = {}  # for each of the plan's files
+    reports: dict[int, BotReport] = {}  # by entrant
+    error: Exception | None = None
+
+
+class Ending(NamedTuple):
+    figures: Json
+    payoffs: list[float] | None
+    forfeits: list[bool]
+
+
+class Referee:
+    """Plays a plan's deals, a chunk at a time. `own` are the users' bots among its entrants."""
+
+    def __init__(self, plan: Plan, own: Mapping[int, Supervised], stop: Event) -> None:
+        self.plan, self.game, self.own, self.stop = plan, plan.game, own, stop
+        self.seats = [Seat(one.kind, one.name) for one in map(as_seated, plan.entrants)]
+        self.players = [own.get(n) or built_in(one.kind) for n, one in enumerate(plan.entrants)]
+        self._to_load = list(own.values()) if plan.policy.is_contest else []
+        self._failure: Exception | None = None  # after which it plays no more
+        self._fast_forward: FastForward | None = None  # over the built-in bots' moves
+        is_fast = own and self.game.kernel and not plan.files
+        if is_fast and (start := compiled.load(str(self.game.kernel)).fast_forward):
+            self._fast_forward = start(self.game.set_up(plan.spec, 0))
+
+    def play(self, deals: range, retired: Collection[int] = ()) -> Chunk:
+        seatings = [seating(deals) if seating else None for seating in self.plan.seatings]
+        if self.plan.fits_a_kernel:
+            return Chunk(len(deals), [self._on_kernel(deals, rows) for rows in seatings])
+        if self._failure:
+            return Chunk(error=self._failure)
+        chunk = Chunk(lines={name: bytearray() for name in self.plan.files})
+        in_order, endings = range(len(self.plan.spec.players)), list[list[Ending]]()
+        try:
+            while self._to_load:
+                self._to_load.pop(0).load()
+            for entrant in retired:
+                self.own[entrant].retire()
+            for row, deal in enumerate(deals):
+                lineups = (in_order if rows is None else rows[row].tolist() for rows in seatings)
+                endings.append([self._play_deal(deal, lineup, chunk) for lineup in lineups])
+        except Stopped:
+            pass
+        except Exception as error:
+            chunk.error = self._failure = error
+        chunk.games = len(endings)
+        for rows, ended in zip(seatings, zip(*endings, strict=True), strict=False):
+            figures, payoffs, forfeits = zip(*ended, strict=True)
+            chunk.played.append(
+                Played(
+                    self.game.id,
+                    deals.start,
+                    len(in_order),
+                    columns_from(figures),
+                    None if rows is None else rows[: chunk.games],
+                    np.array(payoffs) if self.game.has_own_payoffs else None,
+                    np.array(forfeits) if self.plan.policy.is_contest else None,
+                )
+            )
+        return chunk
+
+    def _on_kernel(self, deals: range, lineups: Array | None) -> Played:
+        game, setup = self.game, self.game.set_up(self.plan.spec, deals.start)
+        assert game.kernel
+        kinds = np.array([game.bots.index(one.kind) for one in self.plan.entrants], np.uint8)
+        bots = np.tile(kinds, (len(deals), 1)) if lineups is None else kinds[lineups]
+        figures = compiled.load(game.kernel).play(Deals(setup, bots))
+        return Played(game.id, deals.start, setup.seats, figures, lineups)
+
+    def _play_deal(self, deal: int, lineup: Sequence[int], chunk: Chunk) -> Ending:
+        if self.stop.is_set():
+            raise Stopped
+        draft, decisions = self._deal(deal, lineup), []
+        for table, seat, move in play_on(draft, [self.players[entrant] for entrant in lineup]):
+            if self.stop.is_set():
+                raise Stopped
+            if "decisions" in chunk.lines:
+                who = {"deal": deal, "seat": seat, "bot": self.plan.entrants[lineup[seat]].kind}
+                decisions.append(who | {"view": local_view(table, seat), "move": move})
+        game, result = self.game, draft.table.result or {}
+        payoffs = game.payoffs_at(result, len(lineup)) if game.has_own_payoffs else None
+        figures = figures_of(game, result)
+        if "records" in chunk.lines and isinstance(draft, Draft):
+            chunk.lines["records"] += _lines([_record_of(draft)])
+        if decisions:
+            chunk.lines["decisions"] += _lines(one | {"result": result} for one in decisions)
+        forfeits = [
+            n in self.own
+            and not self.own[n].end_game(deal, chunk.reports.setdefault(n, BotReport()))
+            for n in lineup
+        ]
+        return Ending(figures, payoffs, forfeits)
+
+    def _deal(self, deal: int, lineup: Sequence[int]) -> Playable:
+        seats = [self.seats[entrant] for entrant in lineup]
+        created = game_created(self.game, self.plan.spec, seats, deal=deal)
+        if self._fast_forward:
+            self._fast_forward.deal(begin(self.game, created))
+            return self._fast_forward
+        return Draft.create(self.game, created)
+
+
+def _record_of(draft: Draft) -> Json:
+    record = show_record(draft.table, draft.events)
+    if (moves := len(record["moves"] or ())) > limits.MOVES:
+        told = f"Deal {record['deal']} has {moves:,} moves, and a record holds {limits.MOVES:,}."
+        raise Unusable(f"{told} Shorten the game, or play it without --records.")
+    return record
+
+
+@contextmanager
+def refereeing(plan: Plan, stop: Event) -> Iterator[Referee]:
+    """With the users' bots, whose processes end with it."""
+    with supervising(plan.game, plan.entrants, plan.policy, stop, plan.functions) as own:
+        yield Referee(plan, own, stop)
+
+
+def play(spec: SimulationSpec, first_deal: int, games: int) -> Played:
+    """One chunk among built-in bots, as a worker plays it. No user's bot is ever loaded."""
+    chunk = Referee(Plan.of(spec), {}, Event()).play(range(first_deal, first_deal + games))
+    if chunk.error:
+        raise chunk.error
+    return chunk.played[0]
 
 
 def warm_up(game: Game) -> None:
     """So that a first compilation is not taken for the games' pace."""
     if game.kernel:
         compiled.load(game.kernel)
-        compiled.load(compiled.SEATING)
+        compiled.load_seating()
 
 
-def lineups(request: Json, first_deal: int, games: int) -> Lineups | None:
-    return shuffled(request, first_deal, games) if request["shuffle_seats"] else None
-
-
-def shuffled(request: Json, first_deal: int, games: int) -> Lineups:
-    if not GAMES[request["game"]].kernel:  # then nothing else needs the compiler
-        return np.array([seating(request, deal) for deal in range(first_deal, first_deal + games)])
-    from cardfold.compiled.chance import key
-    from cardfold.compiled.seating import shuffled_seats
-
-    compiled.load(compiled.SEATING)
-    return shuffled_seats(key(request["seed"], "seats"), first_deal, games, len(request["players"]))
-
-
-def plain_result(request: Json, deal: int) -> Mapping[str, Any]:
-    players = [request["players"][n] for n in seating(request, deal)]
-    body = request | {"players": players, "deal": deal, "moves": []}
-    replay = Replay(GAMES[request["game"]], body, next_bot_move)
-    deque(replay.events(), maxlen=0)
-    assert replay.table.result
-    return replay.table.result
-
-
-def from_results(
-    request: Json, first_deal: int, results: Sequence[Mapping[str, Any]], players: Lineups | None
-) -> Played:
-    """Games that the plain rules played, as a kernel would give them."""
-    game = GAMES[request["game"]]
-    rows = [figures_of(game, result) for result in results]
-    figures = {name: np.array([row[name] for row in rows], np.int64) for name in rows[0]}
-    return Played(game.id, first_deal, len(request["players"]), figures, players)
-
-
-def figures_of(game: Game, result: Mapping[str, Any]) -> Json:
-    return {
-        "outcome": list(game.outcomes).index(result["outcome"]),
-        "winners": mask(result["winners"]),
-        "rounds": result["rounds"],
-        **{figure.name: figure.of(result) for figure in game.figures},
-    }
+def shuffled(spec: SimulationSpec, deals: range) -> Array:
+    if not GAMES[spec.game].kernel:  # then nothing else needs the compiler
+        return np.array([seating(spec, deal) for deal in deals])
+    return compiled.load_seating()(spec.seed or "", deals.start, len(deals), len(spec.players))

@@ -1,15 +1,12 @@
 """From a chunk's results to its tally."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
+from cardfold.compiled.kernel import Array
 from cardfold.engine.limits import WHOLE_WIN
-from cardfold.simulation.chunks import Played
-from cardfold.simulation.tally import Example, Spread, Tally, bin_of
+from cardfold.simulation.played import Played
+from cardfold.simulation.tally import PAYOFF_PARTS, Example, Spread, Tally, bin_of
 
-Array = NDArray[Any]
 COUNTABLE = 2**21  # below this, counting into bins is quicker than sorting
 
 
@@ -27,12 +24,23 @@ def tally_of(played: Played) -> Tally:
         elif len(values):
             tally.spreads[figure.name] = spread_of(values)
     _count_standings(tally, "seats", played.seats, figures["winners"], by_seat)
+    if played.own_payoffs is not None:
+        _count_payoffs(tally, "seats", played.own_payoffs)
     if played.players is not None:
         seat_of = played.players.argsort(axis=1)
         winners = sum((figures["winners"] >> seat_of[:, n] & 1) << n for n in range(played.seats))
         by_player = {name: np.take_along_axis(rows, seat_of, 1) for name, rows in by_seat.items()}
         _count_standings(tally, "players", played.seats, np.asarray(winners), by_player)
+        if played.own_payoffs is not None:
+            _count_payoffs(tally, "players", np.take_along_axis(played.own_payoffs, seat_of, 1))
     return tally
+
+
+def _count_payoffs(tally: Tally, group: str, payoffs: Array) -> None:
+    for n, own in enumerate(payoffs.T.tolist()):
+        parts = [round(payoff * PAYOFF_PARTS) for payoff in own]
+        tally.counts[f"{group}.{n}.payoffs"] = sum(parts)
+        tally.counts[f"{group}.{n}.payoff_squares"] = sum(part * part for part in parts)
 
 
 def _occurrences(values: Array) -> dict[int, int]:

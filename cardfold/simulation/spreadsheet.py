@@ -3,19 +3,18 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardfold.compiled.kernel import Array
 from cardfold.engine import Json, limits
 from cardfold.engine.words import spell
-from cardfold.simulation.chunks import Played
+from cardfold.simulation.played import Played
 
 SEATS = range(limits.SEATS)
 WINNERS = np.array([spell(s for s in SEATS if n >> s & 1) for n in range(2 ** len(SEATS))], object)
 
-Columns = dict[str, NDArray[Any]]
+Columns = dict[str, Array]
 
 
 def columns_of(played: Played, names: Sequence[str]) -> Columns:

@@ -20,16 +20,25 @@ def wilson(rate: float, games: int) -> list[float]:
     return [max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin))]
 
 
+def mean_and_sd(total: int, squares: int, games: int) -> tuple[float, float]:
+    return total / games, sqrt((games * squares - total**2) / (games * max(1, games - 1)))
+
+
+def margin_of(sd: float, games: int) -> float:
+    """Half the 95% interval of a mean."""
+    return Z95 * sd / sqrt(games)
+
+
 def describe(spread: Spread | None) -> Json:
     if spread is None:
         unknown = dict.fromkeys(("mean", "sd", "min", *QUANTILES, "max"))
         return {"total": 0, **unknown, "histogram": []}
     games = sum(spread.bins.values())
-    variance = (games * spread.squares - spread.total**2) / (games * max(1, games - 1))
+    mean, sd = mean_and_sd(spread.total, spread.squares, games)
     return {
         "total": spread.total,
-        "mean": spread.total / games,
-        "sd": sqrt(variance),
+        "mean": mean,
+        "sd": sd,
         "min": spread.low,
         **_quantiles(spread, games),
         "max": spread.high,

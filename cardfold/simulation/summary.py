@@ -2,27 +2,24 @@
 
 from cardfold.engine import Generator, Json
 from cardfold.engine.limits import ROUNDS_OVER_HTTP, WHOLE_WIN
+from cardfold.engine.specs import GameSpec, SimulationSpec
 from cardfold.games import BUILT_IN, GAMES, stored
-from cardfold.simulation.statistics import describe, wilson
-from cardfold.simulation.tally import Example, Tally
+from cardfold.simulation.statistics import describe, margin_of, mean_and_sd, wilson
+from cardfold.simulation.tally import PAYOFF_PARTS, Example, Tally
 
 
-def seating(request: Json, deal: int) -> list[int]:
-    """Which of the request's players sits in each seat."""
-    players = range(len(request["players"]))
-    if request["shuffle_seats"]:
-        return Generator(request["seed"], deal, "seats", 0).shuffled(players)
-    return list(players)
+def seating(spec: GameSpec, deal: int) -> list[int]:
+    """Which of the players sits in each seat, when they are shuffled."""
+    return Generator(spec.seed or "", deal, "seats", 0).shuffled(range(len(spec.players)))
 
 
-def summarise(request: Json, tally: Tally) -> Json:
+def summarise(spec: SimulationSpec, tally: Tally) -> Json:
     # Clients may count on every built-in game's outcomes, whichever game this is.
-    listed = (outcome for game in (*BUILT_IN, stored(request["game"])) for outcome in game.outcomes)
+    listed = (outcome for game in (*BUILT_IN, stored(spec.game)) for outcome in game.outcomes)
     outcomes = {outcome: tally.counts.get(f"outcomes.{outcome}", 0) for outcome in listed}
-    games = sum(outcomes.values())
-    kinds = [player["kind"] for player in request["players"]]
-    mixed = request["shuffle_seats"] and len(set(kinds)) > 1
-    players = "players" if request["shuffle_seats"] else "seats"  # else the two are the same
+    games, kinds = sum(outcomes.values()), spec.kinds
+    mixed = spec.shuffle_seats and len(set(kinds)) > 1
+    players = "players" if spec.shuffle_seats else "seats"  # else the two are the same
     return {
         "outcomes": outcomes,
         "players": [
@@ -34,7 +31,7 @@ def summarise(request: Json, tally: Tally) -> Json:
         ],
         **({"rounds": describe(None)} | _distributions(tally, "")),
         "rounds_by_outcome": _distributions(tally, "rounds_by_outcome"),
-        "examples": {name: _body(request, one) for name, one in sorted(tally.examples.items())},
+        "examples": {name: _body(spec, one) for name, one in sorted(tally.examples.items())},
     }
 
 
@@ -50,18 +47,29 @@ def _standing(tally: Tally, path: str, kind: str | None, games: int) -> Json:
         "wins": tally.counts.get(f"{path}.wins", 0),
         "win_rate": rate,
         "ci95": [0.0, 1.0] if rate is None else wilson(rate, games),
+        **_mean_payoff(tally, path, games),
         **_distributions(tally, path),
     }
 
 
-def _body(request: Json, example: Example) -> Json:
-    options, limit = request["options"], GAMES[request["game"]].round_limit
+def _mean_payoff(tally: Tally, path: str, games: int) -> Json:
+    """Only a game with payoffs of its own has it."""
+    if (total := tally.counts.get(f"{path}.payoffs")) is None:
+        return {}
+    mean, sd = mean_and_sd(total, tally.counts[f"{path}.payoff_squares"], games)
+    mean, margin = mean / PAYOFF_PARTS, margin_of(sd, games) / PAYOFF_PARTS
+    return {"mean_payoff": mean, "payoff_ci95": [mean - margin, mean + margin]}
+
+
+def _body(spec: SimulationSpec, example: Example) -> Json:
+    options, limit = spec.options, GAMES[spec.game].round_limit
     if limit and example.rounds <= ROUNDS_OVER_HTTP < options[limit]:
         options = options | {limit: ROUNDS_OVER_HTTP}  # the same game, and one HTTP takes
+    order = seating(spec, example.deal) if spec.shuffle_seats else range(len(spec.players))
     return {
-        "game": request["game"],
-        "players": [request["players"][n]["kind"] for n in seating(request, example.deal)],
-        "seed": request["seed"],
+        "game": spec.game,
+        "players": [spec.kinds[n] for n in order],
+        "seed": spec.seed,
         "deal": example.deal,
         "options": options,
-    } | ({"layout": request["layout"]} if request["layout"] else {})
+    } | ({"layout": spec.layout} if spec.layout else {})

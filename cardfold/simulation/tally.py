@@ -5,6 +5,7 @@ from typing import Self
 from msgspec import Struct
 
 EXACT = 4_096
+PAYOFF_PARTS = 3_600_000  # a payoff is counted in these, which halves, thirds and tenths fill
 
 
 def bin_width(value: int) -> int:

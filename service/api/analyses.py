@@ -1,13 +1,13 @@
 """Queueing analyses, and reading their answers."""
 
 from functools import partial
-from typing import Any
 
 from flask import Blueprint, Response
+from msgspec import to_builtins
 
 from cardfold.engine import Json, invalid
+from cardfold.engine.specs import Record
 from cardfold.engine.values import as_json
-from cardfold.input.base import instance, read
 from cardfold.input.requests import AnalysisRequest, ReplayRequest, why_not_analysable
 from schemas.analyses import Analysis, CreatedAnalysis
 from schemas.queries import RunQuery
@@ -35,29 +35,31 @@ ANALYSIS = "/v1/analyses/<id>"
 def create_analysis(call: Call) -> Response:
     """Queue the analysis of a record, which may be cut short, or of a finished game."""
     require_api_key(call)
-    body, _ = call.body(_load_either), call.query()
-    settle = _stored_record if "game_id" in body else _legal_record
-    return runs.create(call, call.store.analyses, body, partial(settle, call, body))
+    body = _without_null_id(call.json())
+    if isinstance(body, dict) and "game_id" in body:
+        body, _ = call.body(GameReference), call.query()
+        return runs.create(call, call.store.analyses, body, partial(_stored_record, call, body))
+    record, _ = AnalysisRequest.read(body), call.query()
+    settle = partial(_legal_record, call, record)
+    return runs.create(call, call.store.analyses, to_builtins(record), settle)
 
 
-def _load_either(body: Any) -> Any:
-    if isinstance(body, dict):
-        if body.get("game_id") is not None:
-            return instance(GameReference).load(body)
-        body = {name: value for name, value in body.items() if name != "game_id"}
-    return instance(AnalysisRequest).load(body)
+def _without_null_id(body: object) -> object:
+    if isinstance(body, dict) and body.get("game_id") is None:
+        return {name: value for name, value in body.items() if name != "game_id"}
+    return body
 
 
-def _stored_record(call: Call, body: Json) -> Json:
+def _stored_record(call: Call, body: Json) -> Record:
     game = call.store.log.load(body["game_id"])
     if why := why_not_analysable(game.table.game):
         raise invalid({"game_id": [why]})
-    return read(instance(AnalysisRequest).load, as_json(record_of(call.store, game)))
+    return AnalysisRequest.read(as_json(record_of(call.store, game)))
 
 
-def _legal_record(call: Call, body: Json) -> Json:
-    pacing.require_legal_moves(call, body)
-    return body
+def _legal_record(call: Call, record: Record) -> Record:
+    pacing.require_legal_moves(call, record)
+    return record
 
 
 @Route(analyses, "GET", ANALYSIS, Analysis, query=RunQuery, needs="optional token")

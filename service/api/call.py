@@ -10,7 +10,7 @@ from marshmallow import Schema
 
 from cardfold.engine import Json
 from cardfold.engine.errors import Problem
-from cardfold.input.base import instance, read
+from cardfold.input.base import instance, read, read_fields
 from schemas import limits
 from service.api.context import Context
 from service.api.tokens import hash_token
@@ -19,7 +19,10 @@ from service.api.tokens import hash_token
 class Call:
     """A route is handed one. It asks for each part in the order in which refusals rank."""
 
-    def __init__(self, request: Request, context: Context, query: type[Schema]) -> None:
+    def __init__(
+        self, request: Request, context: Context, query: type[Schema], most_bytes: int
+    ) -> None:
+        self._most_bytes = most_bytes
         self.request, self.context, self._query = request, context, query
         self.store, self.settings = context.store, context.settings
         self._body: tuple[Any, Problem | None] | None = None
@@ -42,13 +45,18 @@ class Call:
     def query(self) -> Json:
         if not self.request.query_string:
             return _defaults(self._query)
-        return read(instance(self._query).load, self.request.args.to_dict())
+        return read_fields(self._query, self.request.args.to_dict())
 
-    def body(self, schema: type[Schema] | Callable[[Any], Any]) -> Json:
+    def body(self, schema: type[Schema] | Callable[[object], Json]) -> Json:
+        value = self.json()
+        return read_fields(schema, value) if isinstance(schema, type) else read(schema, value)
+
+    def json(self) -> object:
+        """The body as it came."""
         value, malformed = self.check_size()
         if malformed:
             raise malformed
-        return read(instance(schema).load if isinstance(schema, type) else schema, value)
+        return value
 
     def check_size(self) -> tuple[Any, Problem | None]:
         """`too_large` outranks a wrong token, which in turn outranks `malformed_json`."""
@@ -58,26 +66,26 @@ class Call:
 
     def _raw_body(self) -> bytes:
         environ, announced = self.request.environ, self.request.content_length or 0
-        _refuse_over_limit(announced)
-        unannounced = limits.BODY_BYTES + 1 if "wsgi.input_terminated" in environ else 0
+        _refuse_over_limit(announced, self._most_bytes)
+        unannounced = self._most_bytes + 1 if "wsgi.input_terminated" in environ else 0
         try:
             raw: bytes = environ["wsgi.input"].read(announced or unannounced)
             if len(raw) < announced:
                 raise EOFError
         except Exception:  # each server has errors of its own for broken chunks
             raise Problem("malformed_request", "The body did not arrive whole.") from None
-        _refuse_over_limit(len(raw))
+        _refuse_over_limit(len(raw), self._most_bytes)
         return raw
 
 
-def _refuse_over_limit(size: int) -> None:
-    if size > limits.BODY_BYTES:
-        raise Problem("too_large", f"A body may have at most {limits.BODY_BYTES // 1024} KiB.")
+def _refuse_over_limit(size: int, most: int) -> None:
+    if size > most:
+        raise Problem("too_large", f"A body may have at most {most // 1024} KiB.")
 
 
 @cache
 def _defaults(query: type[Schema]) -> Json:
-    return read(instance(query).load, {})
+    return read_fields(query, {})
 
 
 def _parse(raw: bytes) -> tuple[Any, Problem | None]:

@@ -43,7 +43,7 @@ class Opening(NamedTuple):
 def _opening(game: str) -> Opening:
     seats = GAMES[game].seats[0]
     body = {"game": game, "players": seats, "seed": SEED, "moves": []}
-    replay = Replay(GAMES[game], ReplayRequest().load(body))
+    replay = Replay(GAMES[game], ReplayRequest.read(body))
     list(replay.events())  # deals the cards
     table = replay.table
     mover = table.to_move[0]

@@ -5,8 +5,9 @@ import secrets
 from functools import partial
 
 from flask import Blueprint, Response
+from msgspec import to_builtins
 
-from cardfold.engine import Json
+from cardfold.engine import Json, replace
 from cardfold.engine.draft import game_created
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import HUMAN, GameCreated, Seat
@@ -16,7 +17,7 @@ from cardfold.input.moves import load_move
 from schemas.problems import status_of
 from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
-from schemas.requests import GameRequest, as_first_released
+from schemas.requests import GameRequest, NewGame, as_first_released
 from service import commands
 from service.api import guards, pacing
 from service.api.call import Call
@@ -44,13 +45,13 @@ def secret_seed(layout: Json | None = None) -> Json:
 def create_game(call: Call) -> Response:
     """Create a game. With `moves`, it starts from the position after them."""
     require_api_key(call)
-    body, _ = call.body(GameRequest), call.query()
-    guards.limit_rounds(call, body)
+    spec, _ = GameRequest.read(call.json()), call.query()
+    guards.limit_rounds(call, spec)
     idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), "games")
-    receipt = idempotency.receipt(as_first_released(body))
+    receipt = idempotency.receipt(as_first_released(to_builtins(spec)))
     try:
         call.store.refuse_repeat(receipt)
-        created = _first_event(call, body, idempotency)
+        created = _first_event(call, spec, idempotency)
         guards.admit(call)
         share = guards.bot_share(call)
         game = commands.create(call.store, idempotency.new_id(), created, receipt, share)
@@ -59,30 +60,34 @@ def create_game(call: Call) -> Response:
         game = call.store.log.load(idempotency.new_id())
     shown = view_of(call.store, game) | {
         "owner_token": idempotency.token("owner"),
-        "tokens": _tokens(body, idempotency),
+        "tokens": _tokens(spec, idempotency),
     }
     return reply(shown, 201, {"Location": f"/v1/games/{game.id}"})
 
 
-def _tokens(body: Json, idempotency: Idempotency) -> list[str | None]:
-    kinds = (player["kind"] for player in body["players"])
-    return [
-        idempotency.token(str(seat)) if kind == HUMAN else None for seat, kind in enumerate(kinds)
-    ]
+def _tokens(spec: NewGame, idempotency: Idempotency) -> list[str | None]:
+    kinds = enumerate(spec.kinds)
+    return [idempotency.token(str(seat)) if kind == HUMAN else None for seat, kind in kinds]
 
 
-def _first_event(call: Call, body: Json, idempotency: Idempotency) -> GameCreated:
-    game = GAMES[body["game"]]
-    facts = secret_seed(body["layout"]) if body["seed"] is None else {}
-    if body["moves"]:  # try them now, as a game with open seats makes them only when it starts
-        pacing.require_legal_moves(call, body | facts)
+def _first_event(call: Call, spec: NewGame, idempotency: Idempotency) -> GameCreated:
+    facts = secret_seed(spec.layout) if spec.seed is None else {"seed": spec.seed}
+    if spec.moves:  # try them now, as a game with open seats makes them only when it starts
+        pacing.require_legal_moves(call, replace(spec, seed=facts["seed"]))
     seats = [
-        Seat(player["kind"], player["name"], token and hash_token(token))
-        for player, token in zip(body["players"], _tokens(body, idempotency), strict=True)
+        Seat(player.kind, player.name, token and hash_token(token))
+        for player, token in zip(spec.players, _tokens(spec, idempotency), strict=True)
     ]
-    owner_hash = hash_token(idempotency.token("owner"))
     return game_created(
-        game, body, seats, opening=tuple(body["moves"] or ()), owner_hash=owner_hash, **facts
+        GAMES[spec.game],
+        spec,
+        seats,
+        move_seconds=spec.move_seconds,
+        listed=spec.listed,
+        allow_autoplay=spec.allow_autoplay,
+        opening=spec.moves or (),
+        owner_hash=hash_token(idempotency.token("owner")),
+        **facts,
     )
 
 

@@ -4,8 +4,9 @@ import hashlib
 from ipaddress import IPv6Address, ip_address, ip_network
 from math import ceil
 
-from cardfold.engine import Json, invalid
+from cardfold.engine import invalid
 from cardfold.engine.errors import Problem
+from cardfold.engine.specs import GameSpec
 from cardfold.games import GAMES
 from service.api.call import Call
 from service.api.proxies import hides_client
@@ -15,9 +16,9 @@ DEFAULT_RATE = 120  # a minute, for clients that are not on loopback
 DEFAULT_BOT_SHARE = 30_000  # events a minute: a few MB
 
 
-def limit_rounds(call: Call, body: Json) -> None:
-    limit = GAMES[body["game"]].round_limit
-    if limit and body["options"][limit] > (most := call.settings.max_rounds):
+def limit_rounds(call: Call, spec: GameSpec) -> None:
+    limit = GAMES[spec.game].round_limit
+    if limit and spec.options[limit] > (most := call.settings.max_rounds):
         message = f"Must be at most {most:,} over HTTP. `cardfold replay` takes longer games."
         raise invalid({f"options.{limit}": [message]})
 

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from cardfold.engine import Json
 from cardfold.engine.errors import Problem
 from cardfold.engine.replay import Replay
+from cardfold.engine.specs import Record
 from cardfold.games import GAMES
 from cardfold.input.pause import let_others_run
 from service.api.call import Call
@@ -17,8 +17,8 @@ LONG_REPLAY = 2_000  # events
 SLICE_SECONDS = 0.002
 
 
-def require_legal_moves(call: Call, record: Json) -> None:
-    for _ in paced(call, Replay(GAMES[record["game"]], record).events()):
+def require_legal_moves(call: Call, record: Record) -> None:
+    for _ in paced(call, Replay(GAMES[record.game], record).events()):
         pass  # an illegal move raises
 
 

@@ -37,11 +37,11 @@ NDJSON = "application/x-ndjson"
 def replay_from_seed(call: Call) -> Response:
     """Play a record, or as much of one as is given. As NDJSON, all its events, one a line."""
     require_api_key(call)
-    body, query = call.body(ReplayRequest), call.query()
-    guards.limit_rounds(call, body)
-    require_seat(query["seat"], len(body["players"]))
+    record, query = ReplayRequest.read(call.json()), call.query()
+    guards.limit_rounds(call, record)
+    require_seat(query["seat"], len(record.players))
     guards.limit_rate(call)
-    replay = Replay(GAMES[body["game"]], body)
+    replay = Replay(GAMES[record.game], record)
     viewer = Viewer(query["seat"], open_cards=query["seat"] is None)
     events = _numbered(call, replay, query["at"])
     show = partial(show_event, viewer=viewer)

@@ -9,6 +9,8 @@ from marshmallow import Schema
 
 from cardfold.engine.values import encode
 from cardfold.input.fields import AnyOf
+from cardfold.input.requests import ReplayRequest
+from schemas import limits
 from schemas.queries import NoQuery
 from service.api.call import Call
 from service.api.context import context
@@ -33,9 +35,13 @@ class Route:
     other_media: str | None = None
 
     def __call__(self, handler: Handler) -> Handler:
+        bodies = self.body if isinstance(self.body, tuple) else (self.body,)
+        is_record = any(isinstance(one, type) and issubclass(one, ReplayRequest) for one in bodies)
+        most_bytes = limits.RECORD_BYTES if is_record else limits.BODY_BYTES
+
         def view(**path: str) -> Response:
             current = request._get_current_object()  # type: ignore[attr-defined]
-            return handler(Call(current, context(), self.query), *path.values())
+            return handler(Call(current, context(), self.query, most_bytes), *path.values())
 
         self.blueprint.add_url_rule(self.path, handler.__name__, view, methods=[self.method])
         ROUTES.append((self, handler))

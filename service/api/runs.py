@@ -5,6 +5,7 @@ from collections.abc import Callable
 from flask import Response
 
 from cardfold.engine import Json
+from cardfold.engine.specs import GameSpec
 from schemas.requests import EmptyRequest
 from service.api import guards
 from service.api.call import Call
@@ -16,7 +17,7 @@ from service.store.log import Repeated
 from service.store.runs import Runs, StoredRun
 
 
-def create(call: Call, runs: Runs, body: Json, settle: Callable[[], Json]) -> Response:
+def create(call: Call, runs: Runs, body: Json, settle: Callable[[], GameSpec]) -> Response:
     """`settle` gives the request to store, or refuses it. A repeat is spared that."""
     idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), runs.tag, runs.tag)
     receipt = idempotency.receipt(body)

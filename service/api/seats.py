@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from flask import Blueprint, Response
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from cardfold.engine import Json, invalid
-from cardfold.engine.draft import Draft, game_created
+from cardfold.engine.draft import Draft
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import HUMAN, Seat, SeatTaken
 from cardfold.input.players import lacking
@@ -159,12 +159,14 @@ def _create_rematch(call: Call, game: GameCall) -> str:
     if deleted := game.stored.next_game:
         call.store.log.unlink(game.stored.id, deleted)
     table, new_id = game.table, game.idempotency.new_id()
-    body = asdict(table.created) | {"deal": 0, "layout": None, "listed": False}
+    first = replace(
+        table.created, deal=0, layout=None, listed=False, opening=(), awaited=(), grace_ms=0
+    )
     others = [n for n, seat in enumerate(table.seats) if seat.token_hash and n != game.caller.seat]
     grace = {"awaited": tuple(others), "grace_ms": int(1000 * call.settings.absent_seconds)}
-    facts = secret_seed() | (grace if body["move_seconds"] and others else {})
+    facts = secret_seed() | (grace if first.move_seconds and others else {})
     players = [replace(seat, autoplay=None, pause_ms=0) for seat in table.seats]
-    created = game_created(table.game, body, players, owner_hash=table.created.owner_hash, **facts)
+    created = replace(first, players=tuple(players), **facts)
     link = Receipt(keys.game(game.stored.id, "next"), new_id.encode())
     try:
         return commands.create(call.store, new_id, created, link, guards.bot_share(call)).id

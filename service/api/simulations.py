@@ -3,8 +3,9 @@
 import secrets
 
 from flask import Blueprint, Response
+from msgspec import to_builtins
 
-from cardfold.engine import invalid
+from cardfold.engine import invalid, replace
 from cardfold.input.requests import SimulationRequest
 from schemas.queries import RunQuery
 from schemas.simulations import CreatedSimulation, Simulation
@@ -30,11 +31,11 @@ SIMULATION = "/v1/simulations/<id>"
 def create_simulation(call: Call) -> Response:
     """Queue a simulation. Deal d is the very game that the same seed, deal and bots play live."""
     require_api_key(call)
-    body, _ = call.body(SimulationRequest), call.query()
-    if body["games"] > call.settings.max_games:
+    spec, _ = SimulationRequest.read(call.json()), call.query()
+    if spec.games > call.settings.max_games:
         raise invalid({"games": [f"Must be at most {call.settings.max_games:,} on this server."]})
-    drawn = {"seed": secrets.token_hex(16)} if body["seed"] is None else {}
-    return runs.create(call, call.store.simulations, body, lambda: body | drawn)
+    seeded = replace(spec, seed=secrets.token_hex(16)) if spec.seed is None else spec
+    return runs.create(call, call.store.simulations, to_builtins(spec), lambda: seeded)
 
 
 @Route(simulations, "GET", SIMULATION, Simulation, query=RunQuery, needs="optional token")

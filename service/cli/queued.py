@@ -50,5 +50,5 @@ def _standing(runs: "Runs", run_id: str, cancelling: bool) -> str:
             runs.delete(run_id)
         return "damaged, and now deleted" if cancelling else "damaged: --cancel deletes it"
     items = "moves" if run.noun == "analysis" else "games"
-    done = f"{run.done:,} of {len(run.items):,} {items} of {run.request['game']}"
+    done = f"{run.done:,} of {len(run.items):,} {items} of {run.request.game}"
     return f"{timestamp(run.created_at)}  {run.status:9}  {done}"

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from cardfold.engine import Json
 from cardfold.engine.limits import FORMAT
+from cardfold.engine.specs import GameSpec
 from cardfold.engine.views import timestamp
 
 LEASE_MS = 4_000  # renewed while the chunk is played
@@ -38,7 +39,7 @@ class Run(Struct, kw_only=True):
 
     format: int = FORMAT
     id: str
-    request: Json
+    request: GameSpec
     owner_hash: str
     created_at: int
     status: str = "queued"

@@ -1,8 +1,9 @@
 """A simulation under way. Its items are deals."""
 
-from msgspec import field
+from msgspec import field, to_builtins
 
 from cardfold.engine import Json
+from cardfold.engine.specs import SimulationSpec
 from cardfold.games import GAMES
 from cardfold.simulation.pace import Pace
 from cardfold.simulation.summary import summarise
@@ -13,16 +14,16 @@ from service.runs import Chunk, Run
 class SimulationRun(Run, kw_only=True):
     noun, items_are, tally_type = "simulation", "deals", Tally
 
+    request: SimulationSpec
     pace: Pace = field(default_factory=Pace)
 
     def __post_init__(self) -> None:
-        if game := GAMES.get(self.request["game"]):
-            self.format = game.format_with(player["kind"] for player in self.request["players"])
+        if game := GAMES.get(self.request.game):
+            self.format = game.format_with(self.request.kinds)
 
     @property
     def items(self) -> range:
-        first = self.request["first_deal"]
-        return range(first, first + self.request["games"])
+        return self.request.deals
 
     def next_size(self, left: int, workers: int) -> int:
         return self.pace.next_size(left, workers)
@@ -32,5 +33,6 @@ class SimulationRun(Run, kw_only=True):
         self.pace.learn(chunk.size, seconds)
 
     def show(self, tally: Tally) -> Json:
+        request: Json = to_builtins(self.request)
         progress = {"games_done": self.done, "summary": summarise(self.request, tally)}
-        return super().show(tally) | self.request | progress
+        return super().show(tally) | request | progress

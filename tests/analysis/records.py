@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from cardfold.bots import next_bot_move
 from cardfold.engine.values import as_json
 from cardfold.engine.views import show_record
+from cardfold.players import built_in
 from tests.helpers import loaded, replay_of
 
 WITH_CHOICES = ("twelve_days", "twelve_days_of_christmas")
@@ -12,7 +12,7 @@ WITH_CHOICES = ("twelve_days", "twelve_days_of_christmas")
 
 @cache
 def _played(game, seats, seed):
-    replay = replay_of(loaded(game, ["random"] * seats, seed), next_bot_move)
+    replay = replay_of(loaded(game, ["random"] * seats, seed), [built_in("random")] * seats)
     events = list(replay.events())
     return show_record(replay.table, events)
 

@@ -136,7 +136,7 @@ def test_a_seed_is_never_trimmed_or_folded(api):
         (CHRISTMAS | {"players": 6, "options": {"hand_size": 14}}, "options.hand_size", "13"),
         ({"moves": [{"seat": 0, "type": "bid"}]}, "moves.0.type", "Known: flip"),
         ({"moves": [{"type": "flip"}]}, "moves.0.seat", "needs the seat"),
-        ({"moves": [{}] * 1001}, "moves", "1,000"),
+        ({"moves": [{}] * 20_001}, "moves", "20,000"),
         ({"moves": [{"seat": 0, "type": "flip"}], "seed": None}, "seed", "a seed or a layout"),
         ({"format": 2}, "format", "not 2"),
         ({"move_seconds": 0}, "move_seconds", "604,800"),
@@ -165,7 +165,7 @@ def test_twenty_errors_at_most(api):
         (b"[" * 32 + b"]" * 32, 422, "invalid_request"),
         (b"[" * 33 + b"]" * 33, 413, "too_large"),
         (b"[" * 100_000, 413, "too_large"),
-        (b" " * (256 * 1024 + 1), 413, "too_large"),
+        (b" " * (2048 * 1024 + 1), 413, "too_large"),
     ],
     ids=range(9),
 )

@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+import os
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -120,3 +124,64 @@ def test_a_bot_that_cannot_start_is_named_and_empties_no_file(tmp_path, write, n
     assert (ran.exit_code, ran.stdout) == (1, "")
     assert all(part in ran.stderr for part in (name, "deal 5", cause)), ran.stderr
     assert (tmp_path / "kept.csv").read_text() == "earlier work"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("kind", ["bot", "program"])
+def test_it_finds_the_files_beside_it_and_may_have_commas_in_its_path(request, write, kind, jobs):
+    write("Roe,Jo/weights.json", "0"), write("weights.json", "99")
+    name = request.getfixturevalue(kind)(
+        move="view['legal_moves'][int(open('weights.json').read())]", name="Roe,Jo/a,b.py"
+    )
+    players = printed(simulate(f"{name},{name}", "--jobs", jobs))["players"]
+    assert [player["kind"] for player in players] == [name, name]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+def test_it_may_use_a_pool_and_pickles_of_its_own_classes(write, method):
+    source = f"""\
+        import functools, multiprocessing, pickle
+        class Model: place = 0
+        def pick(moves): return moves[pickle.loads(b"c__main__\\nModel\\n.").place]
+        pool = functools.cache(lambda: multiprocessing.get_context({method!r}).Pool(1))
+        def choose(view, rng): return pool().apply(pick, [view["legal_moves"]])
+        if __name__ == "__main__": raise SystemExit("This is not to be run.")
+        """
+    printed(simulate(f"{write('in/my bot.v2.py', source)},random", games=1))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_search_bot_plays_a_house_rule_from_its_file(monkeypatch, compiled, jobs):
+    monkeypatch.chdir(ROOT)
+    players = ("--players", "examples/search_bot.py,random,random", "--jobs", jobs, "--json")
+    ran = cardfold("simulate", "examples/high_bids.py", *players, "--games", 2, "--seed", 1)
+    assert printed(ran)["players"][0]["wins"]
+
+
+@pytest.mark.parametrize("kind", ["bot", "program"])
+def test_sets_have_one_order_and_our_secrets_stay_ours(request, monkeypatch, kind):
+    name = request.getfixturevalue(kind)(
+        "assert 'hush' not in str(os.environ) and os.environ['ITS_OWN_KEY']",
+        "{'type': 'bid', 'card': int(next(iter({str(m['card']) for m in view['legal_moves']})))}",
+    )
+    for secret in ("REDIS_URL", "CARDFOLD_API_KEY", "CARDFOLD_OPERATOR_KEY", "REDISCLI_AUTH"):
+        monkeypatch.setenv(secret, "hush")
+    monkeypatch.setenv("ITS_OWN_KEY", "kept")
+    summaries = []
+    for jobs in (1, 2):
+        monkeypatch.setenv("PYTHONHASHSEED", str(jobs))
+        summaries.append(printed(simulate(f"{name},random", "--jobs", jobs)))
+    assert summaries[0] == summaries[1]
+
+
+@pytest.mark.parametrize("command", [[sys.executable, "-m", "cardfold"], [servers.CARDFOLD]])
+def test_files_that_have_our_packages_names_never_run(tmp_path, write, bot, command):
+    for name in ("service.py", "schemas/__init__.py", "workers.py"):
+        write(name, "raise SystemExit('This is the user\\'s.')")
+    run = partial(subprocess.run, capture_output=True, text=True)
+    play = ["simulate", GOOFSPIEL, "--players", f"{bot()},random", "--games", "2", "--jobs", "2"]
+    for arguments in (["--help"], ["worker", "--help"], play, ["check", GOOFSPIEL, "--games", "1"]):
+        ran = run([*command, *arguments], env=os.environ | {"PYTHONPATH": "."})
+        assert (ran.returncode, ran.stderr) == (0, "")
+    write("click.py", "raise SystemExit('This is the user\\'s too.')")
+    assert run([*command, "--help"]).returncode == 0

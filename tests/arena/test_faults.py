@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from cardfold.arena import channel, user_bots
+from cardfold.players import channel, process
 from tests.arena.conftest import GOOFSPIEL, games_in, lines, printed, simulate
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, is_alive, until
@@ -52,7 +52,7 @@ def test_a_fault_ends_the_run_or_costs_one_move(request, tmp_path, kind, fault, 
 
 @pytest.mark.parametrize("kind", ["bot", "program"])
 def test_a_late_bot_is_started_again_and_start_up_is_free(request, monkeypatch, kind):
-    monkeypatch.setattr(user_bots, "FIRST_MOVE_SECONDS", 0)
+    monkeypatch.setattr(process, "FIRST_MOVE_SECONDS", 0)
     name = request.getfixturevalue(kind)(ONCE + "time.sleep(99)", on_import="time.sleep(0.6)")
     ran = simulate(f"{name},random", "--move-seconds", 0.5, "--on-fault", "random")
     assert games_in(printed(ran)) == 3
@@ -64,7 +64,7 @@ def test_a_late_bot_is_started_again_and_start_up_is_free(request, monkeypatch, 
 
 @pytest.mark.parametrize("kind", ["bot", "program"])
 def test_one_that_never_gets_ready_is_retired_at_once(request, monkeypatch, kind):
-    monkeypatch.setattr(user_bots, "START_SECONDS", 0.2)
+    monkeypatch.setattr(process, "START_SECONDS", 0.2)
     name = request.getfixturevalue(kind)(on_import="time.sleep(99)")
     ran = simulate(f"{name},random", "--move-seconds", 0.1, "--on-fault", "random")
     assert games_in(printed(ran)) == 3

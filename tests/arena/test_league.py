@@ -26,7 +26,7 @@ def rows(path):
     [(2, 2, 7), (4, 4, 100), (5, 4, 9000), (6, 4, 600), (7, 3, 71), (9, 6, 1000), (30, 4, 3010)],
 )
 def test_the_schedule_is_balanced_in_games_seats_and_rivals(entrants, seats, games):
-    tables = scheduled(schedule(entrants, seats, games, "s"), 0, games).tolist()
+    tables = scheduled(schedule(entrants, seats, games, "s"), range(games)).tolist()
     assert all(len(set(table)) == seats for table in tables)
     sat = Counter(place for table in tables for place in enumerate(table))
     played = Counter(entrant for table in tables for entrant in table)
@@ -44,7 +44,7 @@ def test_the_intervals_cover_as_they_claim(strengths):
     for _ in range(200):
         winners = (np.log(strengths[tables]) + rng.gumbel(size=tables.shape)).argmax(axis=1)
         (ratings := Ratings(len(strengths), 4)).add(tables, np.eye(4, dtype=int)[winners])
-        _, low, high = ratings.fit(parts=1).T
+        _, low, high = ratings.fit().T
         true = ELO * np.log(strengths / strengths.mean())
         covered.append((low <= true) & (true <= high))
     assert 0.93 <= np.mean(covered) <= 0.97 and np.mean(covered, axis=0).min() >= 0.9
@@ -82,19 +82,18 @@ def test_the_table_is_the_same_on_any_number_of_cores(bot, program):
     assert one["table"][0]["bot"] == bots[2]
 
 
-def test_broken_entries_do_not_stop_a_class(tmp_path, bot, write):
-    bots = (write("=a.py", "def choose(:"), bot("1 / 0"), bot("time.sleep(0.002)", name="[b].py"))
-    flags = ("--games", 18, "--jobs", 1, "--table", "table", "--move-seconds", 30)
+def test_faulty_entries_do_not_stop_a_class(tmp_path, bot):
+    bots = (bot("1 / 0", name="=a.py"), bot("time.sleep(0.002)", name="[b].py"))
+    flags = ("--games", 12, "--jobs", 1, "--table", "table", "--move-seconds", "none")
     ran = league(GOOFSPIEL, *bots, *flags)
     table = {row["bot"]: row for row in rows(tmp_path / "table")}
-    assert {name: (row["faults"], row["retired"]) for name, row in table.items()} == {
-        "'=a.py": ("1", "true"),
-        "bot.py": ("65", "true"),
-        "[b].py": ("0", "false"),
+    assert {name: (r["faults"], r["retired"], r["forfeits"]) for name, r in table.items()} == {
+        "'=a.py": ("65", "true", "12"),
+        "[b].py": ("0", "false", "0"),
     }
     assert float(table["[b].py"]["seconds_a_move"]) > 0.002
     assert all(part in ran.stdout for part in ("[b].py", "65, retired", " ms"))
-    assert ran.exit_code == 0 and "SyntaxError" in ran.stderr
+    assert ran.exit_code == 0 and "ZeroDivisionError" in ran.stderr
 
 
 def test_a_league_that_is_cut_short_has_a_table(bot):

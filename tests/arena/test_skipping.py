@@ -36,7 +36,7 @@ def test_it_equals_the_rules(game, seats, more):
     skipping = compiled.load(game.kernel).fast_forward(game.set_up(body, 0))
     for deal in range(40):
         kinds = rng.choices(["human", "random", "greedy"], k=seats)
-        created = game_created(game, body | {"deal": deal}, list(map(Seat, kinds)))
+        created = game_created(game, body, list(map(Seat, kinds)), deal=deal)
         plain = Draft.create(game, created)
         skipping.deal(begin(game, created))
         while (table := plain.table).to_move:

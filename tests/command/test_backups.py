@@ -1,5 +1,6 @@
 """An export never costs the last good one, and an import takes all that can be taken."""
 
+import bz2
 import gzip
 import json
 import re
@@ -234,9 +235,10 @@ def test_a_fault_in_an_indented_array_costs_one_game(run, typo):
     assert ran.stderr.startswith(f"-, line {line}: ")
 
 
-def test_a_compressed_file_gets_one_error(run):
-    ran = run("import", input=gzip.compress(EXPORT.read_bytes()))
+def test_gzip_is_read_and_another_compression_gets_one_error(run):
+    ran = run("import", input=bz2.compress(EXPORT.read_bytes()))
     assert (ran.exit_code, ran.stderr.count("\n"), "compressed" in ran.stderr) == (1, 1, True)
+    assert run("import", input=gzip.compress(EXPORT.read_bytes())).exit_code == 0
 
 
 def test_a_data_directory_that_is_not_used_is_not_passed_over_in_silence(run, tmp_path):

@@ -1,5 +1,7 @@
 """The environments pass their ecosystems' own tests, and play the games of the plain rules."""
 
+import copy
+import pickle
 import re
 import subprocess
 import sys
@@ -10,12 +12,13 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
-from cardfold import InvalidInput, envs
+from cardfold import IllegalMove, InvalidInput, envs
 from cardfold.engine.views import local_view
 from tests.envs.helpers import Plain
 from tests.helpers import ROOT
 from tests.kernels.helpers import CHRISTMAS, DAYS, each_game
 
+SOLO = ["human", "greedy", "greedy"]
 each_set_up = pytest.mark.parametrize(
     ("game", "seats", "options"),
     [
@@ -82,8 +85,62 @@ def test_the_learner_is_rewarded_with_its_share_of_the_win(game):
 
 
 @each_game
-def test_an_illegal_move_ends_the_game_and_costs_the_mover(game):
-    env = envs.pettingzoo(game, 3)
+def test_an_illegal_move_raises_and_changes_nothing(game):
+    solo, aec = envs.gymnasium(game, SOLO), envs.pettingzoo(game, 3)
+    solo.reset(seed=1), aec.reset(seed=1)
+    for env, mask in ((solo, solo.action_masks()), (aec, aec.last()[0]["action_mask"])):
+        with pytest.raises(IllegalMove, match=r"cannot take action.*on_illegal"):
+            env.step(mask.argmin())
+        env.step(mask.argmax())
+
+
+def test_copies_play_deals_of_their_own():
+    def different(observations):
+        return len({row.tobytes() for row in observations})
+
+    vector = gymnasium.make_vec(envs.gymnasium(DAYS, SOLO, seed=1).spec, 8)
+    assert different(vector.reset()[0]) == different(seeded := vector.reset(seed=1)[0]) == 8
+    assert (vector.reset(seed=1)[0] == seeded).all()
+    unseeded = envs.gymnasium(DAYS, SOLO)
+    assert different(copy.deepcopy(unseeded).reset()[0] for _ in range(8)) == 8
+    assert different(envs.gymnasium(DAYS, SOLO, seed="").reset()[0] for _ in range(2)) == 1
+
+
+@pytest.mark.slow
+@each_game
+def test_an_unpickled_one_plays_on_and_compiles_nothing(game):
+    solo, aec, batch = envs.gymnasium(game, SOLO), envs.pettingzoo(game, 3), envs.Batch(game, SOLO)
+    solo.reset(seed=1), aec.reset(seed=1)
+    first = (solo.action_masks(), aec.last()[0]["action_mask"], batch.reset().masks)
+    pickled = pickle.dumps((solo, aec, batch, [mask.argmax(axis=-1) for mask in first]))
+    play = """if True:
+        *three, actions = pickle.loads(pickled)
+        solo, _, batch = (env.step(action) for env, action in zip(three, actions))
+        seen = [solo[0], three[1].last()[0]["observation"], batch.observations, three[0].reset()[0]]
+        seen = str([one.tolist() for one in seen])
+    """
+    program = f"""import pickle, sys, numba.core.event as event
+pickled = sys.stdin.buffer.read()
+with event.install_recorder("numba:compile") as compilations:
+    exec({play!r})
+print(len(compilations.buffer), seen)"""
+    exec(play, here := {"pickle": pickle, "pickled": pickled})
+    there = subprocess.check_output([sys.executable, "-c", program], input=pickled)
+    assert there.decode() == f"0 {here['seen']}\n"
+
+
+def test_it_prints_for_a_human_and_samples_by_either_mask(capsys):
+    env = envs.gymnasium(DAYS, SOLO, render_mode="human")
+    _, info = env.reset(seed=1)
+    *_, info = env.step(env.action_space.sample(info["action_mask"]))
+    env.step(env.action_space.sample(env.action_masks()))
+    envs.pettingzoo(DAYS, 3, render_mode="human").reset()
+    assert capsys.readouterr().out.count("Seat 0, deal 0") == 4
+
+
+@each_game
+def test_by_choice_an_illegal_move_ends_the_game_and_costs_the_mover(game):
+    env = envs.pettingzoo(game, 3, on_illegal="end")
     env.reset(seed=1)
     with pytest.raises(InvalidInput, match="An action is an integer"):
         env.step(999)
@@ -91,7 +148,7 @@ def test_an_illegal_move_ends_the_game_and_costs_the_mover(game):
     assert env.rewards == {"player_0": -1, "player_1": 0, "player_2": 0}
     assert all(env.terminations.values())
 
-    env = envs.gymnasium(game, ["human", "greedy", "greedy"])
+    env = envs.gymnasium(game, SOLO, on_illegal="end")
     illegal = env.reset(seed=1)[1]["action_mask"].argmin()
     assert env.step(illegal)[1:3] == (-1, True)
     with pytest.raises(InvalidInput, match="reset"):
@@ -118,7 +175,7 @@ def test_a_batch_needs_neither_package():
         envs.pettingzoo("twelve_days", 3)
     """
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert ended.stderr.endswith("This needs pettingzoo: pip install 'cardfold[rl]'\n")
+    assert ended.stderr.endswith("This needs pettingzoo: pip install pettingzoo\n")
 
 
 def test_the_examples_of_the_manual():

@@ -87,6 +87,67 @@ def test_imagine_is_checked(tmp_path, old, new, cause):
     assert (cause or "") in checked.stdout.partition("FAILED  Imagined")[2], checked.stdout
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("shuffled(CARDS)", "shuffled(map(int, set(map(str, CARDS))))", "event 2 is"),
+        ("in state.hands[seat]]", "in map(int, set(map(str, state.hands[seat])))]", "legal moves"),
+    ],
+)
+def test_the_order_of_a_set_of_strings_is_found(tmp_path, old, new, cause):
+    checked = cardfold("check", changed(tmp_path, old, new), "--games", 1)
+    assert (checked.exit_code, checked.stdout.count("FAILED")) == (1, 1)
+    assert cause in checked.stdout.partition("FAILED  Records replay in another")[2]
+
+
+SOUND = """
+from itertools import combinations
+from typing import Annotated, TypedDict
+from cardfold.engine import *
+
+class Pass(Move):
+    cards: Annotated[list[Annotated[int, about(ge=0, le=5)]], about(min_length=2, max_length=2)]
+class Dealt(Event):
+    hand: tuple[int, ...]
+    suits: frozenset[str]
+class Passed(MoveEvent):
+    cards: tuple[int, ...]
+    def move(self): return Pass(list(self.cards))
+class State(Value):
+    hand: tuple[int, ...] = ()
+class View(TypedDict):
+    counts: dict[int, int]
+    suits: set[str]
+
+class Passing(Game[State, Pass, Dealt | Passed]):
+    id, name, seats = "passing", "Passing", range(1, 2)
+    def deal(self, setup):
+        return Dealt(tuple(setup.chance("deal").shuffled(range(6))), frozenset("CDHS"))
+    def to_move(self, state): return [0]
+    def legal_moves(self, state, seat): return [Pass(list(c)) for c in combinations(state.hand, 2)]
+    def decide(self, state, seat, move):
+        if len(set(move.cards) & set(state.hand)) < 2:
+            raise IllegalMove("Not yours.")
+        return Passed(seat, tuple(sorted(move.cards)))
+    def evolve(self, state, event):
+        if isinstance(event, Dealt): return State(event.hand)
+        return State(tuple(card for card in state.hand if card not in event.cards))
+    def follow_up(self, setup, state):
+        return None if state.hand else GameFinished({"outcome": "won", "winners": [0], "rounds": 3})
+    def show(self, state, seat) -> View:
+        return {"counts": dict.fromkeys(state.hand, 1), "suits": set("CDHSNT")}
+GAME = Passing()
+"""
+
+
+def test_a_sound_game_passes_and_what_it_lacks_is_not_called_ok(tmp_path):
+    (file := tmp_path / "game.py").write_text(SOUND)
+    checked = cardfold("check", file, "--games", 4)
+    assert checked.exit_code == 0, checked.stdout
+    lacks = [line for line in checked.stdout.splitlines() if "kernel" in line or "magine" in line]
+    assert [line.split()[0] for line in lacks] == ["skipped", "skipped"]
+
+
 def test_a_kernel_that_departs_from_its_rules_is_found(monkeypatch):
     monkeypatch.setattr("cardfold.games.twelve_days.TwelveDays.winning_bid", staticmethod(max))
     assert "FAILED  A kernel" in cardfold("check", "twelve_days", "--games", 2).stdout

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from cardfold import compiled, own_games
+from cardfold.input.requests import SimulationRequest
 from cardfold.simulation import chunks
 from service.settings import Settings
 from service.store import Store
@@ -78,8 +79,9 @@ def test_each_game_has_its_own_bots(api, examples):
 
 def test_a_house_rule_never_runs_on_the_original_kernel(tmp_path, examples, monkeypatch):
     monkeypatch.delattr(compiled, "load")
-    body = {"game": examples[1].id, "players": [{"kind": "random", "name": None}] * 3}
-    request = body | {"seed": "s", "options": {}, "layout": None, "shuffle_seats": False}
+    request = SimulationRequest.read(
+        {"game": examples[1].id, "players": 3, "seed": "s", "games": 1}
+    )
     scores = chunks.play(request, 0, 1).figures["score"].tolist()
     flags = ("--players", 3, "--seed", "s")
     high, low = (cardfold("replay", g, *flags, "--json").stdout for g in (HIGH_BIDS, "twelve_days"))

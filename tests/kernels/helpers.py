@@ -4,22 +4,21 @@ import numpy as np
 import pytest
 
 from cardfold import compiled
-from cardfold.bots import next_bot_move
 from cardfold.compiled.kernel import Deals, mask
 from cardfold.engine import replace, with_seat
 from cardfold.engine.draft import Draft
 from cardfold.games import GAMES
-from cardfold.simulation.chunks import figures_of
-from tests.helpers import DECKS, loaded, play_out, replay_of
+from cardfold.simulation.played import figures_of
+from tests.helpers import DECKS, loaded, move_once, play_out, replay_of
 
 DAYS, CHRISTMAS = "twelve_days", "twelve_days_of_christmas"
 each_game = pytest.mark.parametrize("game", [DAYS, CHRISTMAS])
 
 
 def batch_of(body, lineups):
-    game = GAMES[body["game"]]
+    game = GAMES[body.game]
     bots = [[game.bots.index(bot) for bot in lineup] for lineup in lineups]
-    return Deals(game.set_up(body, body["deal"]), np.array(bots, np.uint8))
+    return Deals(game.set_up(body, body.deal), np.array(bots, np.uint8))
 
 
 def kernel_of(game):
@@ -36,7 +35,7 @@ def whole_row(game, result):
 
 def simulate(body, lineups):
     """A row of figures for each lineup, from the body's deal on."""
-    columns = kernel_of(body["game"]).play(batch_of(body, lineups))
+    columns = kernel_of(body.game).play(batch_of(body, lineups))
     return [{name: columns[name][row].tolist() for name in columns} for row in range(len(lineups))]
 
 
@@ -78,7 +77,7 @@ def turns_of(game, seats):
     while not draft.table.finished:
         yield draft.table
         for _ in draft.table.to_move:
-            draft.move(*next_bot_move(draft.table))
+            move_once(draft)
 
 
 def with_hidden_cards_changed(table, seat, chance):

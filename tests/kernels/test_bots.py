@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from cardfold.bots import bot_move, next_bot_move
+from cardfold.bots import bot_move
 from cardfold.engine import MoveEvent
 from cardfold.engine.draft import Draft
 from cardfold.games.twelve_days_of_christmas.kernel import decisions
-from tests.helpers import at_once, loaded, play_out, replay_of
+from tests.helpers import at_once, bots_of, loaded, play_out, replay_of
 from tests.kernels.helpers import (
     CHRISTMAS,
     DAYS,
@@ -55,7 +55,7 @@ def test_batches_can_run_on_several_threads(game):
 
 def test_decisions_are_counted_exactly():
     body = loaded(CHRISTMAS, ["random"] * 5)
-    events = replay_of(body, next_bot_move).events()
+    events = replay_of(body, bots_of(body)).events()
     moves = sum(isinstance(event, MoveEvent) for event in events)
     assert decisions(batch_of(body, [["random"] * 5])) == moves
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import cardfold
-from cardfold.bots import bot_move, next_bot_move
+from cardfold.bots import bot_move
 from cardfold.compiled import network
 from cardfold.compiled.chance import stir
 from cardfold.compiled.hands import one, unpack
@@ -29,7 +29,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.inference import (
 from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
 from cardfold.sources import PACKAGE
 from tests.api.helpers import formats
-from tests.helpers import loaded, play_out, replay_of, run_bots
+from tests.helpers import loaded, move_once, play_out, replay_of, run_bots
 from tests.kernels.helpers import (
     CHRISTMAS,
     DAYS,
@@ -135,7 +135,7 @@ def tables_of(body):
     draft.deal_if_seated()
     while not draft.table.finished:
         yield draft.table
-        draft.move(*next_bot_move(draft.table))
+        move_once(draft)
 
 
 @each_game

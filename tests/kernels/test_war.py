@@ -9,26 +9,23 @@ from msgspec.structs import replace
 
 from cardfold.compiled.kernel import Deals
 from cardfold.engine import GameFinished
+from cardfold.engine.specs import GameSpec, PlayerSpec
 from cardfold.engine.values import as_json
 from cardfold.games.war import GAME as WAR
 from cardfold.games.war import deck as war
 from cardfold.games.war import kernel
 from cardfold.games.war.schema import Flip
 from cardfold.games.war.state import State
-from cardfold.simulation.chunks import figures_of
+from cardfold.simulation.played import figures_of
 from tests.helpers import vectors
 
 PICKUPS = ("shuffled", "seat_order", "winner_first", "winner_last")
 
 
 def setup_of(players=2, seed="kernel", deal=0, options=None, layout=None, game="war"):
-    body = {
-        "players": [None] * players,
-        "seed": str(seed),
-        "options": options or {},
-        "layout": layout,
-    }
-    return WAR.set_up(body, deal)
+    seats = (PlayerSpec("random"),) * players
+    spec = GameSpec(game=game, players=seats, seed=str(seed), options=options or {}, layout=layout)
+    return WAR.set_up(spec, deal)
 
 
 def play(setup, games):

@@ -39,7 +39,7 @@ EVERY_MOVE = {
 
 
 def any_body(game, seats, rng):
-    options = any_request(GAMES[game], seats, rng)["options"]
+    options = any_request(GAMES[game], seats, rng).options
     deck = rng.sample(DECKS[game], 7 * seats)
     hands = [deck[seat : 5 * seats : seats][: rng.randint(1, 5)] for seat in range(seats)]
     extra = {"shuffle": True} if game == "war" else {"stock": deck[5 * seats :]}

@@ -2,12 +2,12 @@
 
 import pytest
 
-from cardfold.bots import next_bot_move
 from cardfold.engine.errors import Problem
 from cardfold.engine.table import fold_log
 from cardfold.engine.values import as_json, encode
 from cardfold.games.twelve_days import rules as twelve_days
 from cardfold.games.war import rules as war
+from cardfold.players import built_in
 from tests.helpers import loaded, play_out, replay_of
 
 
@@ -52,7 +52,7 @@ def test_a_later_fix_to_a_rule_changes_no_stored_game(monkeypatch):
 @pytest.mark.parametrize(("then", "now"), [(12, 10), (12, 14), (10, 12)])
 def test_another_number_of_days_changes_no_stored_game(monkeypatch, then, now):
     monkeypatch.setattr(twelve_days, "DAYS", then)
-    replay = replay_of(loaded("twelve_days", ["random"] * 3), next_bot_move)
+    replay = replay_of(loaded("twelve_days", ["random"] * 3), [built_in("random")] * 3)
     game, stored = replay.table.game, list(map(encode, replay.events()))
     monkeypatch.setattr(twelve_days, "DAYS", now)
     assert play_out(loaded("twelve_days", ["random"] * 3)).result["rounds"] == now

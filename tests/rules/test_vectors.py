@@ -3,6 +3,7 @@
 import pytest
 
 from cardfold.engine.chance import Generator, swaps_a_pair
+from cardfold.engine.draft import Draft
 from cardfold.engine.values import as_json
 from tests.helpers import loaded, play_out, replay_of, vectors
 
@@ -22,17 +23,14 @@ def test_war(case):
 
 @pytest.mark.parametrize("case", vectors("twelve_days") + vectors("twelve_days_of_christmas"))
 def test_games_with_choices(case):
-    moves, counts = iter(case["moves"]), []
-
-    def next_move(table):
-        move = next(moves)
-        counts.append(len(table.legal_moves(move["seat"])))
-        return move["seat"], table.game.move_from(move)
-
-    replay = replay_of(loaded(**{"seed": None} | case["game"]), next_move)
-    assert as_json(list(replay.events())[1])["hands"] == case["dealt"]
+    draft, counts = Draft(replay_of(loaded(**{"seed": None} | case["game"])).table), []
+    draft.deal_if_seated()
+    for move in case["moves"]:
+        counts.append(len(draft.table.legal_moves(move["seat"])))
+        draft.move(move["seat"], draft.table.game.move_from(move))
+    assert as_json(draft.events[0])["hands"] == case["dealt"]
     assert counts == case["legal_counts"]
-    assert replay.table.result == case["result"]
+    assert draft.table.result == case["result"]
 
 
 def test_the_short_cut_for_two_cards_is_the_shuffle():

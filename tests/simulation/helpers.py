@@ -3,7 +3,6 @@
 from functools import reduce
 from itertools import pairwise
 
-from cardfold.input.base import read
 from cardfold.input.requests import SimulationRequest
 from cardfold.simulation.chunks import play
 from cardfold.simulation.counting import tally_of
@@ -15,8 +14,8 @@ WAR = {"game": "war", "players": 2, "seed": "queue", "games": 3_000}
 
 
 def summary_of(body, cuts=()):
-    request = read(SimulationRequest().load, body)
-    edges = [request["first_deal"] + cut for cut in (0, *cuts, request["games"])]
+    request = SimulationRequest.read(body)
+    edges = [request.first_deal + cut for cut in (0, *cuts, request.games)]
     chunks = [play(request, low, high - low) for low, high in pairwise(edges)]
     tallies = (tally_of(chunk) for chunk in reversed(chunks))
     return summarise(request, reduce(Tally.add, tallies))

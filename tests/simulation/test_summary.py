@@ -54,7 +54,7 @@ def test_players_and_seats_with_shuffled_seats():
     body = {"game": "twelve_days", "players": kinds, "seed": "s", "games": 80, "first_deal": 5}
     summary, expected = summary_of(body | {"shuffle_seats": True}, cuts=(9,)), Counter()
     for deal in range(5, 85):
-        order = seating(body | {"shuffle_seats": True}, deal)
+        order = seating(loaded("twelve_days", kinds, "s"), deal)
         result = play_out(loaded("twelve_days", [kinds[n] for n in order], "s", deal=deal)).result
         for seat, player in enumerate(order):
             for place in (("seats", seat), ("players", player)):

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from cardfold.engine.draft import Draft
-from cardfold.engine.replay import only_move
 from cardfold.games import GAMES
 from service import commands
 from service.clock import now
@@ -15,7 +14,7 @@ from service.settings import Settings, from_environment
 from service.store import Store, keys, packed
 from service.store.log import StreamMoved
 from tests.client import GAMES as BUILT_IN
-from tests.helpers import cardfold, contents, run_bots
+from tests.helpers import cardfold, contents, move_once, run_bots
 from tests.servers import RedisServer
 from tests.store.finished import KEY, copy_as_first_release, expire_all, finish, follow, pack_all
 from tests.store.helpers import ENTRIES, rewrite
@@ -146,9 +145,9 @@ def test_late_appends_and_jobs_leave_a_packed_game_alone(api, store, monkeypatch
         patch.setattr(
             store.scripts, "commit", lambda *c: (commit(*c), pack_all(store), commit(*c))[2]
         )
-        assert commands.act(store, stale, lambda d: d.move(*only_move(d.table))).table.finished
+        assert commands.act(store, stale, move_once).table.finished
     before, draft = contents(store), Draft(stale.table, now())
-    draft.move(*only_move(draft.table))
+    move_once(draft)
     with pytest.raises(StreamMoved):
         store.log.append(game.id, stale.append, draft.events, draft.table)
     play_turns(store, game.id)

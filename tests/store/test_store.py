@@ -8,7 +8,6 @@ import pytest
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import Seat
-from cardfold.engine.replay import only_move
 from cardfold.games.war import GAME as WAR
 from cardfold.games.war.schema import Flip
 from schemas.problems import status_of
@@ -18,7 +17,7 @@ from service.settings import Settings
 from service.store import Store, keys, snapshots
 from service.store.indexes import RETRY_MS
 from service.store.log import NO_RECEIPT, Receipt, Repeated, StreamMoved
-from tests.helpers import at_once, loaded
+from tests.helpers import at_once, loaded, move_once
 from tests.servers import until
 from workers import jobs
 from workers.sweeps import queue_due_turns
@@ -111,7 +110,7 @@ def test_few_moves_write_a_snapshot_and_no_load_reads_far(store, monkeypatch):
     game, kept, other = create(store), set(), Store(Settings(store.url))
     monkeypatch.delattr(type(store.log.entries), "read")
     while game.table.seq < 4 * snapshots.EVERY:
-        game = commands.act(store, game, lambda draft: draft.move(*only_move(draft.table)))
+        game = commands.act(store, game, move_once)
         kept.add(store.redis.get(keys.game(ID, "snapshot")))
         other.log._recent.clear()
         assert other.log.load(ID) == game

@@ -5,23 +5,23 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from threading import Event
-from typing import Any
 
 import numpy as np
 
-from cardfold.arena import runs
-from cardfold.arena.guest import Policy
-from cardfold.arena.own_bot import Choose
 from cardfold.engine import Json
 from cardfold.engine.events import RANDOM
-from cardfold.input.base import read, within
+from cardfold.engine.specs import SimulationSpec
+from cardfold.input.base import read_field
 from cardfold.input.fields import Integer
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import SimulationRequest
-from cardfold.lookup import GameLike, game_among
+from cardfold.lookup import GameLike, load_game
 from cardfold.machine import CORES
-from cardfold.simulation.chunks import Played
+from cardfold.players.function import Choose
+from cardfold.simulation.chunks import Plan
 from cardfold.simulation.counting import tally_of
+from cardfold.simulation.played import Played
+from cardfold.simulation.runner import run
 from cardfold.simulation.spreadsheet import Columns, columns_of
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
@@ -30,10 +30,10 @@ from cardfold.simulation.tally import Tally
 class Run:
     """A simulation that has been played. `summary` is the API's."""
 
-    def __init__(self, request: Json, tally: Tally, played: list[Played]) -> None:
-        self.seed: str = request["seed"]
-        self.summary: Json = summarise(request, tally)
-        self._game, self._played = request["game"], played
+    def __init__(self, spec: SimulationSpec, tally: Tally, played: list[Played]) -> None:
+        self.seed = spec.seed or ""
+        self.summary: Json = summarise(spec, tally)
+        self._game, self._played = spec.game, played
 
     def __repr__(self) -> str:
         games = sum(self.summary["outcomes"].values())
@@ -52,44 +52,41 @@ def simulate(
     game: GameLike | None = None,
     /,
     *,
-    players: int | Sequence[str | Mapping[str, Any] | Choose],
+    players: int | Sequence[str | Mapping[str, object] | Choose],
     games: int,
     seed: str | int | None = None,
     jobs: int = CORES,
-    **fields: Any,
+    **fields: object,
 ) -> Run:
     """Play many deals here and now. The other fields are those of `POST /v1/simulations`.
 
     A player is a built-in bot, or any `choose(view, rng)`, which is called in this thread.
     """
-    found = game_among(game, fields)
-    listed: list[Any] = list(players) if isinstance(players, list | tuple) else []
+    found = load_game(game, fields)
+    listed = list(players) if isinstance(players, list | tuple) else []
     seated = [RANDOM if callable(player) else player for player in listed] or players
     seed = secrets.token_hex(8) if seed is None else seed
     body = {"game": found.id, "players": seated, "games": games, "seed": seed, **fields}
-    request = read(SimulationRequest().load, as_sent(body))
-    cores = read(_load_jobs, as_sent(jobs))["jobs"]
-    _seat_functions(request["players"], listed)
+    spec = SimulationRequest.read(as_sent(body))
+    cores = read_field("jobs", Integer(1, 1024), as_sent(jobs))
+    functions = {seat: player for seat, player in enumerate(listed) if callable(player)}
+    spec = spec.with_kinds(_names_of(functions))
     tally, played = Tally(), []
-    with closing(runs.play(runs.simulation(request, Policy()), cores, Event())) as chunks:
+    with closing(run(Plan.of(spec, functions=functions), cores, Event())) as chunks:
         for chunk in chunks:
             tally.add(tally_of(*chunk.played))
             played += chunk.played
-    return Run(request, tally, played)
+    return Run(spec, tally, played)
 
 
-def _load_jobs(jobs: object) -> Json:
-    return {"jobs": within("jobs", Integer(1, 1024).deserialize, jobs)}
-
-
-def _seat_functions(players: list[Json], listed: Sequence[object]) -> None:
-    """Each is named as on the command line. Different ones of one name are numbered."""
-    namesakes: dict[str, list[object]] = {}
-    for player, function in zip(players, listed, strict=False):
-        if callable(function):
-            named = function if hasattr(function, "__name__") else type(function)
-            name = f"{getattr(named, '__module__', None) or ''}:{named.__name__}"
-            if function not in (seen := namesakes.setdefault(name, [])):
-                seen.append(function)
-            number = seen.index(function) + 1
-            player.update(kind=name if number == 1 else f"{name} ({number})", function=function)
+def _names_of(functions: Mapping[int, Choose]) -> dict[int, str]:
+    """Each as on the command line. Different ones of one name are numbered."""
+    names, namesakes = {}, dict[str, list[object]]()
+    for seat, function in functions.items():
+        named = function if hasattr(function, "__name__") else type(function)
+        name = f"{getattr(named, '__module__', None) or ''}:{named.__name__}"
+        if function not in (seen := namesakes.setdefault(name, [])):
+            seen.append(function)
+        number = seen.index(function) + 1
+        names[seat] = name if number == 1 else f"{name} ({number})"
+    return names

@@ -11,24 +11,16 @@ from multiprocessing.connection import Connection
 from subprocess import DEVNULL
 
 from cardfold import own_games
-from cardfold.arena.child import Child, python
-from cardfold.arena.guest import guests_among
-from cardfold.arena.referee import Chunk, Plan, Referee
+from cardfold.children import Child, allow_open_files, naming_limits, python
 from cardfold.engine.errors import Problem, Unusable
-from cardfold.games import GAMES
+from cardfold.simulation.chunks import Chunk, Plan, refereeing
 from cardfold.user_code import own_traceback
 
 EXIT_SECONDS = 5  # time to finish a move, and to see its bots out
 STANDARD_ERROR = 2
 
 
-def sources_of(plan: Plan) -> list[str]:
-    """What another process can load its game from. One that a program made has none."""
-    game = GAMES[plan.request["game"]]
-    return [source for source, loaded in own_games.SOURCES.items() if loaded is game][:1]
-
-
-class Jobs:
+class Referees:
     """Each thread that calls `play` gets a referee of its own, whose deals are thus in order."""
 
     def __init__(self, plan: Plan) -> None:
@@ -36,7 +28,7 @@ class Jobs:
         self._started: list[tuple[Child, Connection]] = []
         self._stopping = False
 
-    def play(self, first_deal: int, games: int, retired: Collection[int]) -> Chunk:
+    def play(self, deals: range, retired: Collection[int]) -> Chunk:
         with self._lock:
             if self._stopping:
                 return Chunk()
@@ -45,12 +37,12 @@ class Jobs:
         child, connection = self._own.job
         try:
             if is_new:
-                connection.send((sources_of(self.plan), pickle.dumps(self.plan)))
-            connection.send((first_deal, games, retired))
+                connection.send((own_games.source_of(self.plan.game), pickle.dumps(self.plan)))
+            connection.send((deals, retired))
             chunk: Chunk = connection.recv()
         except (EOFError, OSError):
             child.process.wait()
-            told = f"The process that played from deal {first_deal} on {child.fate()}."
+            told = f"The process that played from deal {deals.start} on {child.fate()}."
             return Chunk(error=None if self._stopping else Unusable(told))
         return chunk
 
@@ -67,8 +59,10 @@ class Jobs:
             child.end(EXIT_SECONDS)
 
     def _start(self) -> tuple[Child, Connection]:
-        ours, theirs = Pipe()
-        with theirs:
+        allow_open_files(64 + len(self._started))
+        with naming_limits():
+            ours, theirs = Pipe()
+        with theirs, naming_limits():
             pipe = theirs.fileno()
             command = python(__name__, pipe)
             child = Child(command, pass_fds=[pipe], stdin=DEVNULL, stdout=STANDARD_ERROR)
@@ -79,12 +73,10 @@ class Jobs:
 def main(pipe: str) -> None:
     connection, stop = Connection(int(pipe)), threading.Event()
     with suppress(EOFError, ConnectionError):
-        sources, pickled = connection.recv()
-        for source in sources:
+        source, pickled = connection.recv()
+        if source:
             own_games.load(source)
-        plan: Plan = pickle.loads(pickled)
-        with guests_among(plan.entrants, plan.policy, stop) as guests:
-            referee = Referee(plan, guests, stop)
+        with refereeing(pickle.loads(pickled), stop) as referee:
             signal.signal(signal.SIGTERM, lambda *_: stop.set())
             while not stop.is_set():
                 if connection.poll(0.05):

@@ -1,22 +1,15 @@
 """How a user's own bot is named, and found. No request, record or export can name one."""
 
-import json
+import os
 import shlex
 import shutil
-import sys
-from collections.abc import Callable, Collection
-from functools import cache
+from collections.abc import Collection
 from pathlib import Path
-from random import Random
-from typing import Any
 
 from cardfold.engine.errors import Unusable
-from cardfold.engine.values import Json, encode
-from cardfold.user_code import folder_of, import_source, own_traceback
+from cardfold.user_code import at_home
 
 EXEC = "exec:"
-
-Choose = Callable[[Json, Random], Any]
 
 
 def is_own(kind: str) -> bool:
@@ -28,7 +21,7 @@ def check(name: str, built_in: Collection[str]) -> None:
     if name.startswith(EXEC):
         command_of(name)
     elif is_own(name):
-        _source_and_function(name)
+        source_and_function(name)
     elif "." in name or "/" in name or (name not in built_in and Path(name).is_file()):
         raise _not_python(name)
 
@@ -41,7 +34,7 @@ def command_of(name: str) -> list[str]:
         raise Unusable(f"Cannot start the bot {name}: {str(error).lower()}.") from None
     if not words:
         raise Unusable(f"Cannot start the bot {name}: it needs a command, like 'exec:node bot.js'.")
-    words = [_at_home(word) for word in words]
+    words = [at_home(word) for word in words]
     if shutil.which(program := words[0]):
         return words
     why = f"there is no program {program}"
@@ -50,52 +43,33 @@ def command_of(name: str) -> list[str]:
     raise Unusable(f"Cannot start the bot {name}: {why}.")
 
 
-@cache
-def load(name: str) -> Choose:
-    """From `file.py:function`, `module:function`, or `file.py`, which means its `choose`.
-
-    As with a script, its folder comes first on the path. So a process can have only one.
-    """
-    source, function = _source_and_function(name)
-    sys.path.insert(0, folder_of(source))
-    try:
-        choose: Choose | None = getattr(import_source(source), function, None)
-    except (Exception, SystemExit) as error:
-        raise Unusable(f"Cannot import the bot {name}.\n{own_traceback(error)}") from None
-    if not callable(choose):
-        raise Unusable(f"Cannot import the bot {name}: {source} has no function {function}.")
-    return choose
+def from_its_folder(command: list[str]) -> tuple[list[str], Path]:
+    """The command as it runs in the folder of the bot's own file: the program, or its script."""
+    program, *arguments = command
+    script = next((word for word in arguments if not word.startswith("-")), "")
+    own = program if "/" in program and Path(program).parent.name != "bin" else script
+    if not os.path.isfile(own) or Path(own).parent.samefile("."):  # noqa: PTH113 (never raises)
+        return command, Path()
+    program = _absolute(program) if "/" in program else program
+    return [program, *map(_absolute, arguments)], Path(own).parent
 
 
-def as_line(answer: object) -> bytes:
-    """What a function returned, in JSON. numpy's numbers and arrays are as good as Python's."""
-    try:
-        return encode(answer)
-    except (TypeError, ValueError, RecursionError):
-        try:
-            return json.dumps(answer, default=_plain).encode()
-        except (TypeError, ValueError, RecursionError):
-            return encode(f"<{type(answer).__name__}>")
+def _absolute(word: str) -> str:
+    """If it is the path of something that exists, or a flag with one."""
+    flag, equals, path = word.partition("=") if word.startswith("-") else ("", "", word)
+    return f"{flag}{equals}{Path(path).absolute()}" if os.path.lexists(path) else word
 
 
-def _plain(value: object) -> object:
-    return value.tolist() if hasattr(value, "tolist") else repr(value)
-
-
-def _source_and_function(name: str) -> tuple[str, str]:
+def source_and_function(name: str) -> tuple[str, str]:
+    """Of `file.py:function`, `module:function`, or `file.py`, which means its `choose`."""
     source, _, function = (f"{name}:choose" if name.endswith(".py") else name).rpartition(":")
-    is_file = Path(source := _at_home(source)).is_file()
+    is_file = Path(source := at_home(source)).is_file()
     if source.endswith(".py") and not is_file:
         hint = f" For a command, write 'exec:{name}'." if " " in source else ""
         raise Unusable(f"Cannot import the bot {name}: there is no file {source}.{hint}")
     if not source.endswith(".py") and ("/" in source or (is_file and "." in source)):
         raise _not_python(name)
     return source, function
-
-
-def _at_home(word: str) -> str:
-    """A shell expands no ~ in the middle of a list of players."""
-    return str(Path(word).expanduser()) if word.startswith("~/") else word
 
 
 def _not_python(name: str) -> Unusable:

@@ -1,18 +1,17 @@
 """Lines to and from a bot's process, which may be slow, deaf, dead or never stop printing."""
 
 import codecs
-import fcntl
 import os
 import select
 import sys
-import termios
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from threading import Event
 from time import monotonic
 
-from cardfold.arena.child import Child
+from cardfold.children import Child, naming_limits
+from cardfold.engine.errors import Unusable
 from cardfold.engine.words import quote
 
 NOTICE_SECONDS = 10  # without a limit, a longer wait is named
@@ -37,26 +36,32 @@ class Stopped(Exception):
 
 
 class Channel:
-    def __init__(self, launch: Launch, stop: Event, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, launch: Launch, stop: Event, warn: Callable[[str], None], first: bytes = b""
+    ) -> None:
+        """With a `first` line to send, call `wait_until_read` next."""
         self.stop, self.warn = stop, warn
-        its_input, self._questions = os.pipe()
-        self._answers, its_output = os.pipe()
-        self._prints, its_errors = os.pipe()
-        self._open = {self._questions, self._answers, self._prints}
+        self._open: set[int] = set()
         try:
-            self._child = launch(its_input, its_output, its_errors)
-        except OSError as error:
-            _close(*self._open)
-            raise Broken(f"could not be run: {error.strerror}.") from None
-        finally:
-            _close(its_input, its_output, its_errors)
-        for pipe in self._open:
+            with naming_limits():
+                self._its_input, self._questions = self._pipe()
+                self._answers, its_output = self._pipe()
+                self._prints, its_errors = self._pipe()
+                self._child = launch(self._its_input, its_output, its_errors)
+        except (OSError, Unusable) as error:
+            self._close(*self._open)
+            if isinstance(error, OSError):
+                raise Broken(f"could not be run: {error.strerror}.") from None
+            raise
+        self._close(its_output, its_errors, *() if first else (self._its_input,))
+        for pipe in (self._questions, self._answers, self._prints):
             os.set_blocking(pipe, False)
         self._poll = select.poll()
         self._poll.register(self._answers, select.POLLIN)
         self._poll.register(self._prints, select.POLLIN)
         self._text = codecs.getincrementaldecoder("utf-8")("backslashreplace")
-        self._unsent, self._heard, self._printed = b"", b"", 0
+        self._unsent, self._heard = b"", b""
+        self.send(first)
 
     def send(self, line: bytes) -> None:
         self._unsent += line
@@ -78,27 +83,38 @@ class Channel:
             raise self._flood(self._heard)
 
     def wait_until_read(self, seconds: float | None) -> None:
-        """Until it has taken what was sent from the pipe, or answers regardless."""
-        self._wait(lambda: bool(self._heard) or not self._unread(), seconds)
+        """Until it has taken the first line, or answers regardless. Our copy of its end tells."""
+        unread = select.poll()
+        unread.register(self._its_input, select.POLLIN)
+        try:
+            self._wait(lambda: bool(self._heard) or not unread.poll(0), seconds)
+        except Broken:
+            if unread.poll(0):
+                raise  # else it did start, and has failed in its move, as `receive` will find
+        self._close(self._its_input)
 
     def hang_up(self) -> None:
         """End its input, which asks it to exit."""
-        if self._questions in self._open:
-            self._open.remove(self._questions)
-            os.close(self._questions)
+        self._close(self._questions)
 
     def close(self, grace: float = 0) -> None:
         self.hang_up()
         self._child.end(grace)
         with suppress(BlockingIOError, Broken):
             self._relay()
-        _close(*self._open)
+        self._close(*self._open)
+
+    def _pipe(self) -> tuple[int, int]:
+        self._open.update(ends := os.pipe())
+        return ends
+
+    def _close(self, *pipes: int) -> None:
+        for pipe in self._open.intersection(pipes):
+            self._open.remove(pipe)
+            os.close(pipe)
 
     def _has_line(self) -> bool:
         return b"\n" in self._heard.lstrip()
-
-    def _unread(self) -> bool:
-        return any(fcntl.ioctl(self._questions, termios.FIONREAD, bytes(4)))
 
     def _wait(self, is_done: Callable[[], bool], seconds: float | None) -> None:
         deadline = monotonic() + (seconds or NOTICE_SECONDS)
@@ -177,8 +193,3 @@ class Channel:
 
 def excerpt(printed: bytes) -> str:
     return quote(printed[:200].decode(errors="replace"))
-
-
-def _close(*pipes: int) -> None:
-    for pipe in pipes:
-        os.close(pipe)

@@ -1,0 +1,90 @@
+"""A child process that cannot outlive us, and nor can its own children."""
+
+import errno
+import os
+import resource
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from subprocess import DEVNULL, Popen, TimeoutExpired
+from typing import Any
+
+from cardfold.engine.errors import Unusable
+
+WATCHDOG = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"']
+
+
+def python(module: str, *arguments: object) -> list[str]:
+    """The command that calls a module's `main`, and imports from where this process does."""
+    path = [str(Path(entry).absolute()) for entry in sys.path]
+    script = f"import sys; sys.path[:] = {path!a}; from {module} import main; main(*sys.argv[1:])"
+    return [sys.executable, "-P", "-c", script, *map(str, arguments)]
+
+
+@contextmanager
+def naming_limits() -> Iterator[None]:
+    """Where the machine has no room for a child, that is our trouble and not the child's."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.EMFILE, errno.ENFILE):
+            most = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+            limit = f"This run needs more than {most:,} open files. Raise `ulimit -n`"
+        elif error.errno in (errno.EAGAIN, errno.ENOMEM):
+            limit = "There is no room for another process. Raise `ulimit -u`, free some memory"
+        else:
+            raise
+        raise Unusable(f"{limit}, or have fewer bots or --jobs.") from None
+
+
+def allow_open_files(needed: int) -> None:
+    """As far as we may. A large league needs more than a shell allows by default."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= allowed < needed:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (min(needed, most) if most > 0 else needed, most)
+        )
+
+
+@cache
+def _lifeline() -> int:
+    """A pipe that nobody writes to. It ends when we do, even if we are killed."""
+    return os.pipe()[0]
+
+
+class Child:
+    def __init__(self, command: list[str], **popen: Any) -> None:
+        self.process = Popen(command, start_new_session=True, **popen)
+        try:
+            self._watchdog = Popen(
+                [*WATCHDOG, str(self.process.pid)],
+                stdin=_lifeline(),
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                start_new_session=True,
+            )
+        except OSError:
+            self._kill()
+            raise
+
+    def end(self, grace: float = 0) -> None:
+        """Kill its whole group, once it has had so many seconds to end by itself."""
+        with suppress(TimeoutExpired):
+            self.process.wait(grace)
+        self._kill()
+        self._watchdog.kill()
+        self._watchdog.wait()
+
+    def _kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def fate(self) -> str:
+        """How it ended, in words."""
+        if (code := self.process.returncode) >= 0:
+            return f"exited with status {code}"
+        return f"was killed by signal {-code} ({signal.strsignal(-code)})"
