@@ -3,7 +3,6 @@
 import secrets
 import time
 from collections.abc import Sequence
-from importlib.resources import files
 from itertools import cycle
 from random import Random
 from typing import Any
@@ -15,24 +14,25 @@ from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from cardfold.games import GAMES
 from cardfold.input.requests import ReplayRequest
+from service import keys
 from service.api.games import secret_seed
 from service.api.tokens import hash_token
 from service.clock import now
-from service.store import Store, keys
+from service.storage import Store
 from service.store.packed import Packed
+from service.store.script import Script
 
 Played = tuple[list[Event], Table]
 
 # What an append and the packer leave of each game, by the store's own script for the feed.
 COPY = (
-    (files("service.store") / "scripts" / "feed.lua").read_text()
+    Script("service.store", "feed").read()
     + """
-    local unpacked, packed = select(5, feed_keys())
-    for n = 1, #KEYS - 6 do
+    local packed, feed = unpack(KEYS)
+    for n = 5, #KEYS do
       local game = string.sub(KEYS[n], -39, -8)
-      redis.call('SET', KEYS[n], ARGV[n + 1])
-      enter_feed(game, ARGV[1])
-      redis.call('ZREM', unpacked, game)
+      redis.call('SET', KEYS[n], ARGV[n - 3])
+      enter_feed(feed, game, ARGV[1])
       redis.call('ZADD', packed, ARGV[1], game)
     end
 """
@@ -72,7 +72,8 @@ def store_packed_copies(store: Store, played: Sequence[Played], count: int) -> N
         with store.redis.pipeline(transaction=False) as pipeline:
             for tag in keys.TAGS:
                 used = [keys.game(tag + secrets.token_hex(16)[1:], "events") for _ in batch]
-                copy([*used, *keys.of_feed(tag)], [now(), *(next(values) for _ in batch)], pipeline)
+                used = [keys.key(tag, "packed"), *keys.of_feed(tag), *used]
+                copy(used, [now(), *(next(values) for _ in batch)], pipeline)
             pipeline.execute()
 
 

@@ -8,8 +8,9 @@ from benchmarks import finished
 from benchmarks.client import load, request
 from benchmarks.measure import in_turns, rate, show, show_ratio
 from benchmarks.service import Service, service
+from service.games.packer import pack
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 
 KEY = "bench"
 GAMES, ROUNDS = 200, 7
@@ -49,7 +50,7 @@ def run() -> None:
         )
         began = time.process_time()
         for game_id in packed:
-            store.packer.pack(game_id)
+            pack(store.log, game_id)
         spent = (time.process_time() - began) / len(packed)
         show("a worker's CPU time to pack a game", f"{spent * 1000:.1f} ms")
 

@@ -12,7 +12,7 @@ from cardfold.engine import Json
 from cardfold.engine.draft import Draft
 from cardfold.engine.play import only_move, play
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 
 MILLION = 1_000_000
 REWRITING = ("aof_rewrite_in_progress", "aof_rewrite_scheduled")

@@ -15,8 +15,8 @@ import cardfold
 from benchmarks.measure import show
 from benchmarks.service import service
 from cardfold.engine import Json
+from service import keys
 from service.launch.private_redis import private_redis
-from service.store import keys
 
 AT_ONCE, GAMES, ROUNDS = 16, 32, 5
 

@@ -27,6 +27,7 @@ KINDS = {
     "result_mismatch": (422, "The result does not match"),
     "rate_limited": (429, "Too many requests"),
     "internal_error": (500, "Internal error"),
+    "rules_failed": (500, "The game's rules failed"),
     "damaged": (500, "Damaged in storage"),
     "storage_unavailable": (503, "Storage unavailable"),
     "game_not_loaded": (503, "The game is not loaded"),

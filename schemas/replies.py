@@ -26,6 +26,7 @@ class View(Position, TableFacts):
     autoplay = many(fields.String(allow_none=True), "The bot that stands in at each seat, if any.")
     stand_in_moves = numbers("For each seat, the human's moves that a bot or the clock has made.")
     next_game = text("The id of the rematch.", allow_none=True)
+    error = text("Only if the game's rules have failed, so that it cannot go on.", required=False)
 
 
 class CreatedGame(View):

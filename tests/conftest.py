@@ -11,7 +11,7 @@ from service.api import create_app
 from service.launch.process import python
 from service.launch.redis_program import redis_program
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 from tests.client import Api
 from tests.helpers import EXAMPLE_GAMES
 from tests.servers import Process, RedisServer, program, serving, until

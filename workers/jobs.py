@@ -9,8 +9,8 @@ from rq.job import Job
 
 from cardfold.engine.errors import Problem
 from service.settings import from_environment
-from service.store import Store
-from workers import runs, turns
+from service.storage import Store
+from workers import chunks, turns
 
 log = logging.getLogger(__name__)
 
@@ -24,17 +24,17 @@ class JobFailed(Exception):
     """Tells RQ, which would otherwise count the job as done. The cause is in the log."""
 
 
-def _attempt(what: str, work: Callable[[], None]) -> bool:
+def _attempt(what: str, work: Callable[[], object]) -> bool:
     """The sweep tries again, so a failure needs only a line in the log."""
     try:
         work()
     except Problem as problem:
-        if problem.code not in ("not_found", "damaged"):  # deleted meanwhile, or logged already
+        if problem.code not in ("not_found", "damaged", "rules_failed"):  # gone, or logged already
             log.warning("%s has to wait: %s", what, problem)
         return problem.code == "not_found"
     except RedisError as error:  # whose text can quote a seed
         log.warning("%s has to wait: Redis failed with %s", what, type(error).__name__)
-    except Exception:
+    except (Exception, SystemExit):
         log.exception("%s failed", what)
     else:
         return True
@@ -48,7 +48,7 @@ def play_turns(*game_ids: str) -> None:
 
 
 def play_chunk() -> None:
-    if not _attempt("A simulation or an analysis", partial(runs.take_turn, store())):
+    if not _attempt("A simulation or an analysis", partial(chunks.play_chunk, store())):
         raise JobFailed
 
 

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 
 from cardfold.engine.errors import Problem
 from service.clock import now
+from service.games.indexes import RETRY_MS
+from service.games.log import GameLog
+from service.games.packer import pack
 from service.settings import Settings
-from service.store import Store, keys
-from service.store.indexes import RETRY_MS
+from service.storage import Store
 
 GAMES_IN_A_JOB = 10  # a job costs more than a turn, and many clocks can run out together
 PACKING_SHARE = 0.1  # of a worker's time at most, so that the bots hardly notice
+OVERDUE_MS = 1_000
 DAY_MS = 24 * 60 * 60 * 1000
 log = logging.getLogger(__name__)
 
@@ -49,12 +52,10 @@ def _lease(store: Store, index: str, due: list[str]) -> Iterator[tuple[str, int]
             yield game_id, attempt
 
 
-def tend_feed(store: Store) -> None:
-    """Make up for what the first release does without knowing of the feed."""
-    for tag in {game_id[0] for game_id in store.indexes.until("finished", "+inf")}:
-        store.feed.adopt(tag)
-    for game_id in store.feed.missing_in_a_sample():
-        store.feed.drop_if_gone(game_id)
+def queue_overdue_turns(store: Store) -> None:
+    """As a worker starts, which may be with mended rules for the games that were put aside."""
+    for game_id in store.indexes.until("due_since", now() - OVERDUE_MS):
+        store.jobs.play_turns(game_id, urgent=False)
 
 
 def pack_finished(store: Store, settings: Settings) -> None:
@@ -64,29 +65,30 @@ def pack_finished(store: Store, settings: Settings) -> None:
     random.shuffle(due)  # so that workers seldom pack the same game
     for game_id in due:
         began = time.thread_time()
-        store.packer.pack(game_id)
+        pack(store.log, game_id)
         time.sleep((time.thread_time() - began) * (1 / PACKING_SHARE - 1))
 
 
 def delete_expired(store: Store, settings: Settings) -> None:
-    kept: dict[str, float | None] = dict.fromkeys(keys.FINISHED, settings.keep_finished_days)
-    kept["unfinished"] = settings.keep_abandoned_days
+    finished, abandoned = settings.keep_finished_days, settings.keep_abandoned_days
+    kept = {"unpacked": finished, "packed": finished, "unfinished": abandoned}
     cutoffs = {index: now() - int(days * DAY_MS) for index, days in kept.items() if days}
     for index, cutoff in cutoffs.items():
         for game_id in store.indexes.until(index, cutoff):
-            if index == "unfinished" or not store.feed.drop_if_gone(game_id):
-                _delete(store, game_id, cutoff)
-    if "finished" in cutoffs:
-        for runs in store.runs:
-            for run_id in runs.ended(until=cutoffs["finished"]):
+            latest = store.log.entries.latest_append(game_id)
+            if store.indexes.time_of(game_id, index) <= cutoff:  # or it has gone on since
+                _delete(store.log, game_id, latest)
+    if "packed" in cutoffs:
+        for runs in store.runs.values():
+            for run_id in runs.ended(until=cutoffs["packed"]):
                 runs.delete(run_id)
 
 
-def _delete(store: Store, game_id: str, cutoff: int) -> None:
+def _delete(games: GameLog, game_id: str, latest: bytes) -> None:
     try:
-        game = store.log.load(game_id)
+        game = games.load(game_id)
     except Problem as problem:
         if problem.code in ("damaged", "not_found", "game_not_loaded"):  # else a newer release's
-            store.log.delete_remains(game_id, idle_since=cutoff)
+            games.delete_remains(game_id, latest)
     else:
-        store.log.delete(game, idle_since=cutoff)
+        games.delete(game, latest)

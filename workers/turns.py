@@ -3,17 +3,20 @@
 import time
 from itertools import islice
 
+from redis import RedisError
+
 from cardfold.bots import bot_move
 from cardfold.engine.draft import Draft
-from cardfold.engine.errors import Problem
+from cardfold.engine.errors import IllegalMove, Problem
 from cardfold.engine.events import RANDOM
 from cardfold.engine.play import play
 from cardfold.players import bots_at
-from service import commands
 from service.clock import now
-from service.store import Store
-from service.store.log import StoredGame
-from service.store.uptime import DOUBT_MS, Outages, deadline_after
+from service.games import commands, own_rules
+from service.games.indexes import RETRY_MS
+from service.games.log import StoredGame
+from service.games.uptime import DOUBT_MS, Outages, deadline_after
+from service.storage import Store
 
 # A long run of moves is stored in parts, so that other games get their turn. The play is the same.
 MOST_MOVES = 200
@@ -26,9 +29,20 @@ warming_up: set[str] = set()  # the kernels that this worker is still waiting fo
 def play_turns(store: Store, game_id: str) -> None:
     """Does whatever the log says is due, so a late or repeated job does no harm."""
     game = _load(store, game_id)
+    try:
+        _play_or_put_off(store, game)
+    except (Exception, SystemExit) as error:
+        is_passing = isinstance(error, RedisError | Problem) and not isinstance(error, IllegalMove)
+        if is_passing or not (failure := own_rules.failure(error, game.table.game)):
+            raise
+        store.log.put_aside(game_id, game.append, failure.detail, now() + RETRY_MS[-1])
+        raise failure from None
+
+
+def _play_or_put_off(store: Store, game: StoredGame) -> None:
     bots = {seat.bot for seat in game.table.seats}
     if game.table.game.kernel in warming_up and bots - {None, RANDOM}:
-        store.jobs.play_turns(game_id, urgent=False)  # other games need not wait for the kernel
+        store.jobs.play_turns(game.id, urgent=False)  # other games need not wait for the kernel
         time.sleep(MOST_SECONDS)
     elif game.table.in_background and store.vitals.short_of_room():
         store.log.reschedule(game, now())  # the sweep brings it back once there is room
@@ -41,14 +55,14 @@ def _load(store: Store, game_id: str) -> StoredGame:
         return store.log.load(game_id)
     except Problem as problem:
         if problem.code == "not_found":
-            store.log.unschedule(game_id)  # an older release does not know every index
+            store.log.unschedule(game_id)
         raise
 
 
 def _play(store: Store, game: StoredGame) -> None:
     outages = store.uptime.past_outages(game.id) if game.table.deadline else None
     began = time.thread_time()
-    after = commands.act(store, game, lambda draft: _decide(draft, outages), as_worker=True)
+    after = commands.act(store.log, game, lambda draft: _decide(draft, outages), as_worker=True)
     events = max(0, after.table.seq - game.table.seq)
     cost = max(events, (time.thread_time() - began) / EVENT_SECONDS)
     if events and (delay := _charge(store, after, cost)):
@@ -60,12 +74,12 @@ def _play(store: Store, game: StoredGame) -> None:
     elif not events:
         store.log.reschedule(after, deadline_after(outages or (), after.table) or now())
     else:
-        commands.call_bots(store, after)
+        commands.call_bots(store.log, after)
 
 
 def _charge(store: Store, game: StoredGame, events: float) -> float:
     """The seconds that the game must now wait. Its creator may be a minute's share ahead."""
-    if not (game.table.in_background and (share := store.log.share_of(game.id))):
+    if not (game.table.in_background and (share := store.indexes.share_of(game.id))):
         return 0
     return max(0, store.bot_shares.charge(share.client, 60 * events / share.allowed) - 60)
 

@@ -10,22 +10,24 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from types import FrameType
 
 from redis import Redis, RedisError
 from rq import SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
+from rq.timeouts import BaseDeathPenalty
 
 from cardfold import compiled
 from cardfold.engine.errors import Problem
 from cardfold.games import GAMES
+from service.games.own_rules import Watchdog
 from service.settings import Settings
 from service.store.backlog import Backlog
 from service.store.connection import connect
 from workers import jobs, sweeps, turns
-from workers.runs import call_a_worker
+from workers.chunks import call_a_worker
 
 SWEEP_SECONDS = 0.25
 COMPLAINT_SECONDS = 5
@@ -35,19 +37,28 @@ log = logging.getLogger(__name__)
 stopping = threading.Event()
 
 
+class NoDeathPenalty(BaseDeathPenalty):
+    """RQ's would take the signal of the watchdog, which sees to all that can hang."""
+
+    def setup_death_penalty(self) -> None: ...
+
+    def cancel_death_penalty(self) -> None: ...
+
+
 class Worker(SimpleWorker):
     """Does not fork, so kernels stay loaded and a job starts at once."""
 
     max_connection_wait_time = 1.0
+    death_penalty_class = NoDeathPenalty
 
     def subscribe(self) -> None:
         """Take no remote commands: with redis-py 8.2, their thread holds up the exit for 60 s."""
 
-    def handle_exception(self, job: Job, *exc_info: Any) -> None:
+    def handle_exception(self, job: Job, *exc_info: object) -> None:
         if not isinstance(exc_info[1], jobs.JobFailed):  # which the job has logged
             super().handle_exception(job, *exc_info)
 
-    def request_stop(self, signum: int, frame: Any) -> None:
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
         stopping.set()
         super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
 
@@ -62,7 +73,8 @@ def _unless_redis_failed(record: logging.LogRecord) -> bool:
 
 def work(queue: str, settings: Settings) -> None:
     store = jobs.store()
-    store.require_fit()
+    store.prepare()
+    Watchdog().start()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
     _warm_up(queue)
@@ -70,6 +82,8 @@ def work(queue: str, settings: Settings) -> None:
     heartbeat = threading.Thread(target=_stay_known, args=(queue,), daemon=True)
     heartbeat.start()
     if queue == "bots":
+        with suppress(RedisError):
+            sweeps.queue_overdue_turns(store)
         beat = partial(store.uptime.keep_beating, "bots", stopping)
         threading.Thread(target=beat, daemon=True).start()
     else:
@@ -130,7 +144,6 @@ def _start_sweeps(queue: str, settings: Settings) -> None:
         ("queue due turns", partial(sweeps.queue_due_turns, store), SWEEP_SECONDS),
         ("queue background play", partial(sweeps.queue_background_play, store), SWEEP_SECONDS),
         ("hasten the oldest job", store.jobs.hasten_the_oldest, SWEEP_SECONDS),
-        ("tend the feed", partial(sweeps.tend_feed, store), 1),
         ("pack finished games", partial(sweeps.pack_finished, store, settings), 1),
         ("delete what has expired", partial(sweeps.delete_expired, store, settings), 1),
     ]

@@ -145,7 +145,9 @@ class Draft:
                 return self._add(GameFinished(as_json(event.result)))  # as it will be read back
             self._add(event)
             if not (left := left - 1):
-                raise Unusable(f"{game.name} is in a loop: `follow_up` keeps giving {event}.")
+                raise Unusable(
+                    f"{game.name} is in a loop: `follow_up` keeps giving {type(event).__name__}."
+                )
         if not self.table.to_move:
             raise Unusable(f"{game.name} is stuck: nobody is to move, and nothing follows up.")
         return None

@@ -1,7 +1,7 @@
 """What a game is: one value, which declares what it has and holds its rules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, ClassVar, Generic, NamedTuple, get_args, get_origin
@@ -21,7 +21,6 @@ from cardfold.engine.events import (
     Result,
     tag_of,
 )
-from cardfold.engine.limits import NEWEST_FORMAT
 from cardfold.engine.specs import GameSpec
 from cardfold.engine.values import Json, Value
 
@@ -87,14 +86,12 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
     round_limit: ClassVar[str | None] = None  # the option that bounds its length, if it needs one
     bots: ClassVar[tuple[str, ...]] = (RANDOM,)
     kernel: ClassVar[str | None] = None  # the module that has its rules and bots, compiled
-    format: ClassVar[int] = NEWEST_FORMAT  # the oldest whose readers know this game
-    later_bots: ClassVar[tuple[str, ...]] = ()  # those of `bots` that such a reader lacks
 
     def __init_subclass__(cls) -> None:
         """A variant changes the rules, so nothing that was compiled from them carries over."""
         super().__init_subclass__()
         if cls.kernel and "kernel" not in vars(cls):
-            cls.kernel, cls.format = None, NEWEST_FORMAT
+            cls.kernel = None
             cls.bots = vars(cls).get("bots", Game.bots)
 
     def __repr__(self) -> str:
@@ -198,10 +195,6 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
     @cached_property
     def decode_event(self) -> Callable[[bytes], Event]:
         return msgspec.json.Decoder(self.any_event).decode
-
-    def format_with(self, players: Iterable[str | None]) -> int:
-        """The oldest format whose readers know this game, and the bots among these kinds."""
-        return NEWEST_FORMAT if any(kind in self.later_bots for kind in players) else self.format
 
     def move_from(self, move: Json) -> MoveT:
         """From JSON that has been checked. It may also have a `seat` and a `turn`."""

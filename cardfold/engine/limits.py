@@ -2,8 +2,8 @@
 
 from math import lcm
 
-FORMAT = 1  # of records, and of all that is stored unless it needs more
-NEWEST_FORMAT = 2  # of a game that the first release would misread
+FORMAT = 1  # of records and receipts
+GAME_FORMAT = 2  # of stored games and runs
 
 SEATS = 6
 WHOLE_WIN = lcm(*range(1, SEATS + 1))  # splits evenly among any number of winners

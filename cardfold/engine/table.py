@@ -18,7 +18,6 @@ from cardfold.engine.events import (
     SeatTaken,
 )
 from cardfold.engine.game import Game, Setup
-from cardfold.engine.limits import NEWEST_FORMAT
 from cardfold.engine.values import Value, replace, with_seat
 
 UNATTENDED_TURNS = 12  # more than a human who is still in a game ever sits out
@@ -34,7 +33,6 @@ class Table(Value):
     stand_in_moves: tuple[int, ...]
     awaited: tuple[int, ...]  # the humans who have yet to come to a rematch
     acted_at: tuple[int, ...]  # each seat's last move, the clock's aside, or its taking back
-    format: int  # the oldest that holds this game
     to_move: list[int]
     status: Literal["waiting", "playing", "finished"] = "waiting"
     seq: int = 1
@@ -111,9 +109,6 @@ def begin(game: Game, created: GameCreated) -> Table:
         stand_in_moves=(0,) * len(created.players),
         awaited=created.awaited,
         acted_at=(0,) * len(created.players),
-        format=game.format_with(s.bot for s in created.players)
-        if created.allow_autoplay
-        else NEWEST_FORMAT,
         to_move=[],
     )
 
@@ -173,8 +168,7 @@ def _evolve_own(table: Table, event: Event) -> Table:
         case SeatTaken(seat, player):
             return _with_player(table, seat, player)
         case SeatLeft(seat):
-            seats = with_seat(table.seats, seat, Seat(OPEN))
-            return replace(table, seats=seats, format=NEWEST_FORMAT)
+            return _with_player(table, seat, Seat(OPEN))
         case AutoplaySet(seat, bot, pause_ms):
             player = replace(table.seats[seat], autoplay=bot, pause_ms=pause_ms)
             return _with_player(_no_longer_late(table, seat), seat, player)
@@ -183,8 +177,7 @@ def _evolve_own(table: Table, event: Event) -> Table:
 
 
 def _with_player(table: Table, seat: int, player: Seat) -> Table:
-    needed = max(table.format, table.game.format_with([player.bot]))
-    return replace(table, seats=with_seat(table.seats, seat, player), format=needed)
+    return replace(table, seats=with_seat(table.seats, seat, player))
 
 
 def _count_stand_in(table: Table, move: MoveEvent) -> Table:

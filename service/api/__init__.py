@@ -21,7 +21,7 @@ from service.api.simulations import simulations
 from service.api.stream import stream
 from service.api.views import views
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 
 BLUEPRINTS = (
     games,

@@ -38,10 +38,12 @@ def create_analysis(call: Call) -> Response:
     body = _without_null_id(call.json())
     if isinstance(body, dict) and "game_id" in body:
         body, _ = call.body(GameReference), call.query()
-        return runs.create(call, call.store.analyses, body, partial(_stored_record, call, body))
+        return runs.create(
+            call, call.store.runs["analyses"], body, partial(_stored_record, call, body)
+        )
     record, _ = AnalysisRequest.read(body), call.query()
     settle = partial(_legal_record, call, record)
-    return runs.create(call, call.store.analyses, to_builtins(record), settle)
+    return runs.create(call, call.store.runs["analyses"], to_builtins(record), settle)
 
 
 def _without_null_id(body: object) -> object:
@@ -65,16 +67,16 @@ def _legal_record(call: Call, record: Record) -> Record:
 @Route(analyses, "GET", ANALYSIS, Analysis, query=RunQuery, needs="optional token")
 def get_analysis(call: Call, analysis_id: str) -> Response:
     """Its status, and the moves that have been judged so far."""
-    return runs.get(call, call.store.analyses, analysis_id)
+    return runs.get(call, call.store.runs["analyses"], analysis_id)
 
 
 @Route(analyses, "POST", f"{ANALYSIS}/cancel", Analysis, needs="token")
 def cancel_analysis(call: Call, analysis_id: str) -> Response:
     """Stop it, and keep the moves judged so far. Only its owner may. Safe to repeat."""
-    return runs.cancel(call, call.store.analyses, analysis_id)
+    return runs.cancel(call, call.store.runs["analyses"], analysis_id)
 
 
 @Route(analyses, "DELETE", ANALYSIS, status=204, needs="token")
 def delete_analysis(call: Call, analysis_id: str) -> Response:
     """Stop it, and remove it whole. Only its owner may."""
-    return runs.delete(call, call.store.analyses, analysis_id)
+    return runs.delete(call, call.store.runs["analyses"], analysis_id)

@@ -7,7 +7,7 @@ from flask import current_app
 
 from service.api.observer import Observer
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 
 
 @dataclass(frozen=True)

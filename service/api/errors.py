@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from cardfold.engine.errors import Problem
 from schemas.problems import report_of, status_of
+from service.games import own_rules
 
 MEDIA_TYPE = "application/problem+json"
 log = logging.getLogger(__name__)
@@ -47,5 +48,7 @@ def _as_problem(error: Exception) -> Problem:
             # Only the kind is logged, as the text can quote a command, and so a seed.
             log.warning("Redis failed with %s", type(error).__name__, extra=logged)
             return Problem("storage_unavailable", "The store does not answer. Try again shortly.")
+    if failure := own_rules.failure(error):
+        return failure
     log.error("A request failed", exc_info=error, extra=logged)
     return Problem("internal_error", "This is our fault. The log has it under the X-Request-Id.")

@@ -18,12 +18,11 @@ from service.api.call import Call
 from service.api.callers import require_operator_key
 from service.api.records import record_to_encode
 from service.api.routing import Route, reply
-from service.store import Store
+from service.games.aggregate import decoded, game_of
+from service.storage import Store
 from service.store.cursor import Cursor
 from service.store.damage import MISSHAPEN, damaged
-from service.store.entries import is_end
 from service.store.feed import CHANNELS, Entry
-from service.store.log import decoded, game_of
 
 feed = Blueprint("feed", __name__)
 
@@ -71,12 +70,12 @@ def _cursor(store: Store, after: str | None) -> Cursor:
 
 def _page(store: Store, cursor: Cursor, limit: int, with_events: bool) -> Page:
     entries = store.feed.after(cursor, limit + 1)
-    logs = store.log.entries.whole_logs([entry.game_id for entry in entries[:limit]])
+    logs = store.log.entries.whole_logs([entry.id for entry in entries[:limit]])
     games, passed, events, pause_at = [], 0, 0, EVENTS_BETWEEN_PAUSES
     for entry, log in zip(entries, logs, strict=False):
-        if shown := _show(store, entry, log, with_events):
+        if shown := _show(entry, log, with_events):
             games.append(msgspec.Raw(encode(shown)))
-        cursor, passed = cursor.moved(entry.game_id[0], entry.place), passed + 1
+        cursor, passed = cursor.moved(entry.id[0], entry.place), passed + 1
         events += 0 if isinstance(log, Problem) else len(log)
         if events > MOST_EVENTS:
             break
@@ -86,17 +85,15 @@ def _page(store: Store, cursor: Cursor, limit: int, with_events: bool) -> Page:
     return Page(games, cursor, passed < len(entries))
 
 
-def _show(store: Store, entry: Entry, log: list[bytes] | Problem, with_events: bool) -> Json | None:
+def _show(entry: Entry, log: list[bytes] | Problem, with_events: bool) -> Json | None:
     """None for a game that is gone. One that cannot be read comes with its problem."""
-    head = {"id": entry.game_id, "finished_at": timestamp(entry.finished_at)}
-    if (isinstance(log, Problem) or not is_end(log[-1])) and store.feed.drop_if_gone(entry.game_id):
-        return None
+    head = {"id": entry.id, "finished_at": timestamp(entry.ended_at)}
     try:
         if isinstance(log, Problem):
             raise log
-        return head | _contents(entry.game_id, log, with_events)
+        return head | _contents(entry.id, log, with_events)
     except Problem as problem:
-        if problem.code == "not_found":  # and imported since, so it has a later entry
+        if problem.code == "not_found":  # deleted meanwhile
             return None
         lacking = dict.fromkeys(["record", "events"] if with_events else ["record"])
         return head | lacking | {"problem": report_of(problem)}
@@ -114,4 +111,4 @@ def _contents(game_id: str, log: Sequence[bytes], with_events: bool) -> Json:
         if with_events:
             contents["events"] = [show_event(*pair, OPEN_CARDS) for pair in enumerate(events, 1)]
         return contents
-    raise damaged("Game", game_id, "its events do not fit together")
+    raise damaged("game", game_id, "its events do not fit together")

@@ -6,20 +6,20 @@ from cardfold.engine import Event, Json
 from cardfold.engine.draft import Draft
 from cardfold.engine.table import Table
 from cardfold.engine.views import Viewer, show_view, timestamp, viewer_of
-from service import commands
 from service.api.call import Call
 from service.api.callers import Caller, identify
 from service.api.tokens import idempotency_of
-from service.store import Store, keys
-from service.store.log import StoredGame
-from service.store.uptime import deadline_after
+from service.games import commands
+from service.games.log import StoredGame
+from service.games.uptime import deadline_after
+from service.storage import Store
 
 
 def view_of(store: Store, game: StoredGame, seat: int | None = None) -> Json:
     view = show_view(game.id, game.table, viewer_of(game.table, seat), rematch_of(store, game))
     if view["deadline"] and (deadline := deadline_after(store.uptime.outages(game.id), game.table)):
         view["deadline"] = timestamp(deadline)
-    return view
+    return view | {"error": game.error} if game.error else view
 
 
 def rematch_of(store: Store, game: StoredGame) -> str | None:
@@ -73,15 +73,16 @@ class GameCall:
             decide(draft)
 
         receipt = self.idempotency.receipt(body)
-        self.stored = commands.act(self.call.store, self.stored, decide_if_seated, receipt)
+        self.stored = commands.act(self.call.store.log, self.stored, decide_if_seated, receipt)
         if self.stored.receipt:
             self.idempotency.repeats(self.stored.receipt)
 
     def wait(self, wait: float, after: int | None) -> None:
         def ready(game: StoredGame) -> bool:
-            return ends_wait(game.table, self._identify(game.table).seat, after)
+            seat = self._identify(game.table).seat
+            if not (has_ended := ends_wait(game.table, seat, after)):
+                game.require_sound()  # or it would be waited for in vain
+            return has_ended
 
         if wait and not ready(self.stored):
-            game_id, notifier = self.stored.id, self.call.store.notifier
-            channel = keys.game(game_id, "events")
-            self.stored = notifier.wait(channel, lambda: self.log.load(game_id), ready, wait)
+            self.stored = self.log.wait(self.stored.id, ready, wait)

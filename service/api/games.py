@@ -14,19 +14,18 @@ from cardfold.engine.events import HUMAN, GameCreated, Seat
 from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf
 from cardfold.input.moves import load_move
-from schemas.problems import status_of
 from schemas.queries import ViewQuery
 from schemas.replies import CreatedGame, View
 from schemas.requests import GameRequest, NewGame, as_first_released
-from service import commands
 from service.api import guards, pacing
 from service.api.call import Call
 from service.api.callers import identify, require_api_key
 from service.api.game_call import GameCall, view_of
 from service.api.routing import Route, no_content, reply
 from service.api.tokens import Idempotency, hash_token, idempotency_of
+from service.games import commands
 from service.store.damage import Damaged
-from service.store.log import Repeated
+from service.store.receipts import Repeated
 
 games = Blueprint("games", __name__)
 GAME = "/v1/games/<id>"
@@ -50,11 +49,11 @@ def create_game(call: Call) -> Response:
     idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), "games")
     receipt = idempotency.receipt(as_first_released(to_builtins(spec)))
     try:
-        call.store.refuse_repeat(receipt)
+        call.store.receipts.refuse_repeat(receipt)
         created = _first_event(call, spec, idempotency)
         guards.admit(call)
         share = guards.bot_share(call)
-        game = commands.create(call.store, idempotency.new_id(), created, receipt, share)
+        game = commands.create(call.store.log, idempotency.new_id(), created, receipt, share)
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)
         game = call.store.log.load(idempotency.new_id())
@@ -111,28 +110,19 @@ def get_game(call: Call, game_id: str) -> Response:
 )
 def make_move(call: Call, game_id: str) -> Response:
     """Make a move. The reply comes once it is stored for good."""
-    game = _move_from_memory(call, game_id) or _move(GameCall(call, game_id))
+    recalled = call.store.log.recall(game_id)  # which saves the trip that loads it
+    try:
+        game = GameCall(call, game_id, recalled=recalled)
+        game.caller.require_seat()
+        move, _ = call.body(partial(load_move, game.table.game)), call.query()
+        seat = game.caller.require_seat(move)
+    except Problem:
+        if recalled:
+            call.store.log.load(game_id)  # `not_found` outranks these refusals
+        raise
+    game.act(move, lambda draft: draft.sent_move(seat, move))
     game.wait(**call.query())
     return reply(game.view())
-
-
-def _move_from_memory(call: Call, game_id: str) -> GameCall | None:
-    """Saves the trip that loads the game. The append shows if it has moved on, a refusal cannot."""
-    if recalled := call.store.log.recall(game_id):
-        try:
-            return _move(GameCall(call, game_id, recalled=recalled))
-        except Problem as problem:
-            if status_of(problem) >= 500:  # the move may have been stored
-                raise
-    return None
-
-
-def _move(game: GameCall) -> GameCall:
-    game.caller.require_seat()
-    move, _ = game.call.body(partial(load_move, game.table.game)), game.call.query()
-    seat = game.caller.require_seat(move)
-    game.act(move, lambda draft: draft.sent_move(seat, move))
-    return game
 
 
 @Route(games, "DELETE", GAME, status=204, needs="token")

@@ -13,8 +13,8 @@ from service.api.call import Call
 from service.api.game_call import GameCall, rematch_of
 from service.api.games import GAME
 from service.api.routing import Route, reply
-from service.store import Store
-from service.store.log import StoredGame
+from service.games.log import StoredGame
+from service.storage import Store
 
 history = Blueprint("history", __name__)
 

@@ -13,21 +13,22 @@ from redis import RedisError
 
 from cardfold.addresses import is_loopback
 from schemas.replies import Health
+from service import keys
 from service.api.call import Call
 from service.api.callers import require_operator_key
 from service.api.observer import BUCKETS
 from service.api.proxies import is_proxied
 from service.api.routing import Route, reply
 from service.clock import now
-from service.store import Store, keys
+from service.runs.kinds import KINDS
+from service.storage import Store
 
 monitoring = Blueprint("monitoring", __name__)
 
 COUNTERS = {  # with the tags that hold each
     "moves": (keys.TAGS, "Moves stored, by humans and bots."),
     "conflicts": (keys.TAGS, "Appends that were decided again because the stream had moved."),
-    "games_simulated": ([keys.SIMULATIONS], "Games counted in simulations."),
-    "moves_analysed": ([keys.ANALYSES], "Moves judged in analyses."),
+    **{kind.metric[0]: ([kind.tag], kind.metric[1]) for kind in KINDS},
 }
 
 

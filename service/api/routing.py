@@ -14,6 +14,7 @@ from schemas import limits
 from schemas.queries import NoQuery
 from service.api.call import Call
 from service.api.context import context
+from service.games import own_rules
 
 Handler = Callable[..., Response]
 Body = type[Schema] | tuple[type[Schema], ...] | AnyOf  # of several schemas, any one
@@ -41,7 +42,10 @@ class Route:
 
         def view(**path: str) -> Response:
             current = request._get_current_object()  # type: ignore[attr-defined]
-            return handler(Call(current, context(), self.query, most_bytes), *path.values())
+            try:
+                return handler(Call(current, context(), self.query, most_bytes), *path.values())
+            except SystemExit as error:  # which Flask would let end the process
+                raise own_rules.failure(error) or error from None
 
         self.blueprint.add_url_rule(self.path, handler.__name__, view, methods=[self.method])
         ROUTES.append((self, handler))

@@ -13,8 +13,8 @@ from service.api.callers import Caller, identify
 from service.api.routing import no_content, reply
 from service.api.tokens import hash_token, idempotency_of
 from service.clock import now
-from service.store.log import Repeated
-from service.store.runs import Runs, StoredRun
+from service.runs.repository import Runs, StoredRun
+from service.store.receipts import Repeated
 
 
 def create(call: Call, runs: Runs, body: Json, settle: Callable[[], GameSpec]) -> Response:
@@ -22,7 +22,7 @@ def create(call: Call, runs: Runs, body: Json, settle: Callable[[], GameSpec]) -
     idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), runs.tag, runs.tag)
     receipt = idempotency.receipt(body)
     try:
-        call.store.refuse_repeat(receipt)
+        call.store.receipts.refuse_repeat(receipt)
         request, owner = settle(), hash_token(idempotency.token("owner"))
         guards.admit(call)
         run = runs.kind(

@@ -13,7 +13,7 @@ from cardfold.input.players import lacking
 from schemas.queries import LobbyQuery
 from schemas.replies import Joined, Lobby, View
 from schemas.requests import AutoplayRequest, EmptyRequest, JoinRequest, StartRequest
-from service import commands
+from service import keys
 from service.api import guards
 from service.api.call import Call
 from service.api.game_call import GameCall, rematch_of, view_of
@@ -21,8 +21,8 @@ from service.api.games import GAME, secret_seed
 from service.api.history import require_seat
 from service.api.routing import Route, reply
 from service.api.tokens import hash_token
-from service.store import keys
-from service.store.log import Receipt, Repeated
+from service.games import commands
+from service.store.receipts import Receipt, Repeated
 
 seats = Blueprint("seats", __name__)
 
@@ -147,9 +147,9 @@ def rematch(call: Call, game_id: str) -> Response:
     if game.stored.receipt and game.stored.receipt.decode() != next_game:
         raise Problem("not_found", "That rematch has been deleted. A new key asks for another.")
     next_game = next_game or _create_rematch(call, game)
-    call.store.confirm(keys.game(game_id, "next"), next_game.encode())
+    call.store.receipts.confirm(keys.game(game_id, "next"), next_game.encode())
     if receipt.key:
-        call.store.log.keep(receipt._replace(value=next_game.encode()))
+        call.store.receipts.keep(receipt._replace(value=next_game.encode()))
     token = (call.header("Authorization") or "").split()[-1]
     return reply({"id": next_game, "seat": seat, "token": token})
 
@@ -169,6 +169,6 @@ def _create_rematch(call: Call, game: GameCall) -> str:
     created = replace(first, players=tuple(players), **facts)
     link = Receipt(keys.game(game.stored.id, "next"), new_id.encode())
     try:
-        return commands.create(call.store, new_id, created, link, guards.bot_share(call)).id
+        return commands.create(call.store.log, new_id, created, link, guards.bot_share(call)).id
     except Repeated as first:
         return first.receipt.decode()

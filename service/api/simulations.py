@@ -35,22 +35,22 @@ def create_simulation(call: Call) -> Response:
     if spec.games > call.settings.max_games:
         raise invalid({"games": [f"Must be at most {call.settings.max_games:,} on this server."]})
     seeded = replace(spec, seed=secrets.token_hex(16)) if spec.seed is None else spec
-    return runs.create(call, call.store.simulations, to_builtins(spec), lambda: seeded)
+    return runs.create(call, call.store.runs["simulations"], to_builtins(spec), lambda: seeded)
 
 
 @Route(simulations, "GET", SIMULATION, Simulation, query=RunQuery, needs="optional token")
 def get_simulation(call: Call, simulation_id: str) -> Response:
     """Its progress, and the summary of the games done so far."""
-    return runs.get(call, call.store.simulations, simulation_id)
+    return runs.get(call, call.store.runs["simulations"], simulation_id)
 
 
 @Route(simulations, "POST", f"{SIMULATION}/cancel", Simulation, needs="token")
 def cancel_simulation(call: Call, simulation_id: str) -> Response:
     """Stop it, and keep the summary so far. Only its owner may. Safe to repeat."""
-    return runs.cancel(call, call.store.simulations, simulation_id)
+    return runs.cancel(call, call.store.runs["simulations"], simulation_id)
 
 
 @Route(simulations, "DELETE", SIMULATION, status=204, needs="token")
 def delete_simulation(call: Call, simulation_id: str) -> Response:
     """Stop it, and remove it whole. Only its owner may."""
-    return runs.delete(call, call.store.simulations, simulation_id)
+    return runs.delete(call, call.store.runs["simulations"], simulation_id)

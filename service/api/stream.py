@@ -16,14 +16,15 @@ from cardfold.engine.views import Viewer, show_event
 from cardfold.input.base import read
 from schemas.problems import status_of
 from schemas.queries import ResumeHeaders, StreamQuery
+from service import keys
 from service.api.call import Call
 from service.api.game_call import GameCall
 from service.api.games import GAME
 from service.api.history import require_event
 from service.api.routing import Route
-from service.store import Store, keys
+from service.games.log import GameLog
+from service.storage import Store
 from service.store.entries import BATCH
-from service.store.log import EventLog
 
 stream = Blueprint("stream", __name__)
 MEDIA_TYPE = "text/event-stream"
@@ -98,7 +99,7 @@ def _is_last(event: Event, seat: int | None) -> bool:
     return isinstance(event, GameFinished) or (isinstance(event, SeatLeft) and event.seat == seat)
 
 
-def _news(log: EventLog, game: Game, game_id: str, after: int) -> list[Event]:
+def _news(log: GameLog, game: Game, game_id: str, after: int) -> list[Event]:
     events = log.read(game, game_id, after)
     if not events and not log.exists(game_id):
         raise Problem("not_found", "The game was deleted.")

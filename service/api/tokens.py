@@ -10,8 +10,9 @@ from base64 import urlsafe_b64encode
 from cardfold.engine import invalid
 from cardfold.engine.errors import Problem, require_known
 from cardfold.engine.limits import FORMAT
-from service.store import Store, keys
-from service.store.log import NO_RECEIPT, Receipt
+from service import keys
+from service.storage import Store
+from service.store.receipts import NO_RECEIPT, Receipt
 
 KEY_LENGTHS = range(16, 129)
 KEY_SECONDS = 24 * 60 * 60
@@ -85,6 +86,6 @@ def idempotency_of(
 ) -> Idempotency:
     """A key in quotes is the same as the bare one, unless an older release took it as it came."""
     as_sent = Idempotency(key, scope, tag)
-    if key and (quoted := QUOTED.fullmatch(key)) and not store.read(as_sent.receipt_key):
+    if key and (quoted := QUOTED.fullmatch(key)) and not store.receipts.read(as_sent.receipt_key):
         return Idempotency(re.sub(r"\\(.)", r"\1", quoted[1]), scope, tag)
     return as_sent

@@ -12,12 +12,14 @@ from schemas.problems import report_of
 from schemas.queries import ViewsQuery
 from schemas.replies import ViewResults
 from schemas.requests import ViewsRequest
+from service import keys
 from service.api.call import Call
 from service.api.callers import holder_of
 from service.api.game_call import ends_wait, view_of
 from service.api.routing import Route, reply
 from service.api.tokens import hash_token
-from service.store import Store, keys
+from service.games import own_rules
+from service.storage import Store
 
 views = Blueprint("views", __name__)
 
@@ -53,7 +55,10 @@ def _look(store: Store, asked: Json) -> Looked:
         game = store.log.load(asked["id"])
         token_hash = None if token is None else hash_token(token.strip())
         seat = holder_of(token_hash, game.table.created.owner_hash, game.table.seats).seat
-    except Problem as problem:
+        game.require_sound()
+        view = view_of(store, game, seat) if game.table.seq > (after or 0) else None
+    except Exception as error:
+        if not (problem := error if isinstance(error, Problem) else own_rules.failure(error)):
+            raise
         return Looked(result | {"view": None, "problem": report_of(problem)}, True)
-    view = view_of(store, game, seat) if game.table.seq > (after or 0) else None
     return Looked(result | {"view": view, "problem": None}, ends_wait(game.table, seat, after))

@@ -16,7 +16,7 @@ from cardfold.engine.values import encode
 from service.cli.store import opened
 
 if TYPE_CHECKING:
-    from service.store import Store
+    from service.storage import Store
 
 
 class Faults:
@@ -61,13 +61,13 @@ def verify(data_dir: Path) -> None:
       cardfold verify --data-dir /var/lib/cardfold
     """
     from cardfold.engine.replay import first_difference
-    from service.archive import log_of, stored_game
+    from service.games.archive import history_of, stored_game
 
     faults, sound = Faults(), 0
     with opened(data_dir) as store:
         for game_id in store.indexes.all_games():
             with faults.noted(f"Game {game_id}"):
-                if difference := first_difference(*log_of(stored_game(store, game_id))):
+                if difference := first_difference(*history_of(stored_game(store.log, game_id))):
                     raise Unusable(difference)
                 sound += 1
     faults.close(f"{sound:,} games verified")
@@ -83,14 +83,14 @@ def export(file: str, data_dir: Path) -> None:
     Example:
       cardfold export games.ndjson
     """
-    from service.archive import export_game
     from service.cli.replacing import replacing
+    from service.games.archive import export_game
 
     faults, lengths = Faults(), dict[str, int]()
     with opened(data_dir) as store, replacing(file, lambda: _loss(file, store, lengths)) as output:
         for game_id in store.indexes.all_games():
             with faults.noted(f"Game {game_id}"):
-                archived = export_game(store, game_id)
+                archived = export_game(store.log, game_id)
                 output.write(encode(archived) + b"\n")
                 lengths[game_id] = len(archived.events)
         store.backups.remember(lengths)
@@ -99,7 +99,7 @@ def export(file: str, data_dir: Path) -> None:
 
 def _loss(file: str, store: "Store", lengths: Mapping[str, int]) -> str | None:
     """What would be lost with an older export, given how many events each game has in the new."""
-    from service.archive import outline_of
+    from service.games.archive import outline_of
 
     older: dict[str, int] = {}
     try:
@@ -140,7 +140,7 @@ def import_(file: str, data_dir: Path) -> None:
       REDIS_URL=redis://new-host cardfold import games.ndjson
     """
     from cardfold.cli.files import require_text
-    from service.archive import import_game, read_game
+    from service.games.archive import import_game, read_game
 
     faults, added, held = Faults(), 0, []
     games = _games_in(file)
@@ -150,7 +150,7 @@ def import_(file: str, data_dir: Path) -> None:
     with opened(data_dir, create=True) as store:
         for number, text in chain(first, games):
             with faults.noted(f"{file}, line {number}"):
-                added += import_game(store, archived := read_game(require_text(text)))
+                added += import_game(store.log, archived := read_game(require_text(text)))
                 held.append(archived.id)
         store.backups.remember(held)
     faults.close(f"{added:,} games imported, {len(held) - added:,} already here")

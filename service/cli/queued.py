@@ -9,7 +9,7 @@ from cardfold.cli import options
 from service.cli.store import opened
 
 if TYPE_CHECKING:
-    from service.store.runs import Runs
+    from service.runs.repository import Runs
 
 
 @click.command()
@@ -28,7 +28,7 @@ def simulations(cancel: tuple[str, ...], ended_too: bool, analyses: bool, data_d
     from service.clock import now
 
     with opened(data_dir) as store:
-        runs = store.analyses if analyses else store.simulations
+        runs = store.runs["analyses" if analyses else "simulations"]
         listed = cancel or [*runs.active(), *(runs.ended(until=now()) if ended_too else ())]
         for run_id in listed:
             click.echo(f"{run_id}  {_standing(runs, run_id, cancelling=bool(cancel))}")
@@ -38,7 +38,7 @@ def simulations(cancel: tuple[str, ...], ended_too: bool, analyses: bool, data_d
 
 def _standing(runs: "Runs", run_id: str, cancelling: bool) -> str:
     from cardfold.engine.views import timestamp
-    from service.runs import Run
+    from service.runs.run import Run
     from service.store.damage import Damaged
 
     try:

@@ -3,11 +3,15 @@
 import os
 import socket
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cardfold.cli import options
 from cardfold.machine import CORES
+
+if TYPE_CHECKING:
+    from flask import Flask
 
 SOME, ANY = click.IntRange(min=1), click.IntRange(min=0)
 WEB_WORKERS = min(CORES, 4)
@@ -65,13 +69,19 @@ def web(host: str, port: int, workers: int, fd: int | None) -> None:
 
     from service import logs
     from service.api import create_app
+    from service.games.own_rules import Watchdog
     from service.launch.listener import address, listen
     from service.server import Server
-    from service.store import Store
+    from service.storage import Store
 
     settings = logs.start()
-    Store(settings).require_fit()
+    Store(settings).prepare()
     listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
     if fd is None:
         click.echo(f"cardfold is listening at {address(listener)}")
-    Server(lambda: create_app(settings), listener, workers, settings.max_connections).run()
+
+    def load() -> "Flask":
+        Watchdog().start()  # in each process, as a fork has no timer
+        return create_app(settings)
+
+    Server(load, listener, workers, settings.max_connections).run()

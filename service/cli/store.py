@@ -11,7 +11,7 @@ from click.core import ParameterSource
 from cardfold.engine.errors import Unusable
 
 if TYPE_CHECKING:
-    from service.store import Store
+    from service.storage import Store
 
 
 @contextmanager
@@ -21,7 +21,7 @@ def opened(data_dir: Path, create: bool = False) -> Iterator["Store"]:
     from redis import RedisError
 
     from service.settings import from_environment
-    from service.store import Store
+    from service.storage import Store
 
     settings = from_environment()
     with ExitStack() as stack:

@@ -18,7 +18,7 @@ from service.launch.listener import address, listen
 from service.launch.private_redis import private_redis, socket_url
 from service.launch.process import Process, python, stop
 from service.settings import from_environment
-from service.store import Store
+from service.storage import Store
 
 WELCOME = """cardfold is ready at {0}
 

@@ -4,9 +4,11 @@ from msgspec import Struct
 
 from cardfold.engine import Json
 from cardfold.engine.specs import Record
-from service.runs import Run
+from service import keys
+from service.runs.run import Chunk, Run
 
 MOVES_IN_A_CHUNK = 16  # well under a second, which is how long other runs then wait
+COST = 1_000_000  # as a simulation's is reckoned: about a second's worth of quick games
 
 
 class Judgements(Struct):
@@ -24,7 +26,8 @@ class Judgements(Struct):
 
 
 class AnalysisRun(Run, kw_only=True):
-    noun, items_are, tally_type = "analysis", "moves", Judgements
+    noun, tag, items_are, tally_type = "analysis", keys.ANALYSES, "moves", Judgements
+    metric = ("moves_analysed", "Moves judged in analyses.")
 
     request: Record
 
@@ -38,6 +41,16 @@ class AnalysisRun(Run, kw_only=True):
 
     def next_size(self, left: int, workers: int) -> int:
         return min(left, MOVES_IN_A_CHUNK)
+
+    def rank(self) -> tuple[float, int]:
+        """In the order of their coming, and before all but the smallest simulations."""
+        return COST, self.created_at
+
+    def play(self, chunk: Chunk) -> Judgements:
+        from cardfold.analysis import judge
+
+        judged = judge(self.request, slice(chunk.first, chunk.first + chunk.size))
+        return Judgements(dict(enumerate(judged, chunk.first)))
 
     def show(self, tally: Judgements) -> Json:
         about = {

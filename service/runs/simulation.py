@@ -1,25 +1,28 @@
 """A simulation under way. Its items are deals."""
 
+from math import inf
+
 from msgspec import field, to_builtins
 
+from cardfold.compiled import QUICK_BOTS
 from cardfold.engine import Json
 from cardfold.engine.specs import SimulationSpec
 from cardfold.games import GAMES
 from cardfold.simulation.pace import Pace
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
-from service.runs import Chunk, Run
+from service import keys
+from service.runs.run import Chunk, Run
+
+SLOW_GAME = 10_000  # roughly, the cost of one on the plain rules or with a bot that searches
 
 
 class SimulationRun(Run, kw_only=True):
-    noun, items_are, tally_type = "simulation", "deals", Tally
+    noun, tag, items_are, tally_type = "simulation", keys.SIMULATIONS, "deals", Tally
+    metric = ("games_simulated", "Games counted in simulations.")
 
     request: SimulationSpec
     pace: Pace = field(default_factory=Pace)
-
-    def __post_init__(self) -> None:
-        if game := GAMES.get(self.request.game):
-            self.format = game.format_with(self.request.kinds)
 
     @property
     def items(self) -> range:
@@ -27,6 +30,20 @@ class SimulationRun(Run, kw_only=True):
 
     def next_size(self, left: int, workers: int) -> int:
         return self.pace.next_size(left, workers)
+
+    def rank(self) -> tuple[float, int]:
+        """The young go first, the smallest of them before all. The rest keep the order of turns."""
+        if not self.is_young:
+            return inf, 0
+        game, bots = GAMES[self.request.game], set(self.request.kinds)
+        is_quick = game.kernel and (not game.choices or bots.issubset(QUICK_BOTS))
+        return self.left * (1 if is_quick else SLOW_GAME), -self.created_at
+
+    def play(self, chunk: Chunk) -> Tally:
+        from cardfold.simulation.chunks import play
+        from cardfold.simulation.counting import tally_of
+
+        return tally_of(play(self.request, chunk.first, chunk.size))
 
     def learn(self, chunk: Chunk, seconds: float) -> None:
         super().learn(chunk, seconds)

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from redis import ConnectionError, Redis, TimeoutError
 from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainError
 
-from service.store import keys
+from service import keys
 from service.store.batcher import Command
 from service.store.connection import TIMEOUT, ClusterUrl, connect
 from service.store.replication import Replicas

@@ -5,7 +5,7 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import NamedTuple, Self
 
-from service.store import keys
+from service import keys
 
 _LAYOUT = struct.Struct(">6s" + "4sQ" * len(keys.TAGS))
 

@@ -21,8 +21,8 @@ class Damaged(Problem):
     """It harms only itself: whoever goes through many games or simulations passes it by."""
 
 
-def damaged(kind: str, its_id: str, fault: str) -> Damaged:
+def damaged(noun: str, its_id: str, fault: str) -> Damaged:
     """Also names it in the log. `fault` never quotes the data, which may hold a seed."""
-    detail = f"{kind} {its_id} is damaged: {fault}."
+    detail = f"{noun.capitalize()} {its_id} is damaged: {fault}."
     log.error("%s", detail, extra={"facts": {"id": its_id}})
     return Damaged("damaged", detail)

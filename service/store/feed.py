@@ -1,4 +1,4 @@
-"""The feed: a stream for each tag, with an entry for each finished game. See scripts/feed.lua."""
+"""The feed: a stream for each tag, with an entry for each stream that has ended."""
 
 import heapq
 import secrets
@@ -7,21 +7,19 @@ from itertools import islice
 from typing import NamedTuple
 
 from cardfold.engine.errors import Problem
-from service.store import keys
+from service import keys
 from service.store.cursor import Cursor, Place
-from service.store.script import Call, Scripts
-from service.store.shards import Shards
+from service.store.script import Call, Script, Scripts
 
 CHANNELS = [keys.key(tag, "feed") for tag in keys.TAGS]
-ADOPTED_AT_ONCE = 50  # of each tag
-SAMPLE = 8  # likewise
+IDENTIFY, READ_FEED = Script(__package__, "identify"), Script(__package__, "read_feed")
 
 
 class Entry(NamedTuple):
     position: int
     epoch: str
-    game_id: str
-    finished_at: int
+    id: str
+    ended_at: int
 
     @property
     def place(self) -> Place:
@@ -29,12 +27,12 @@ class Entry(NamedTuple):
 
 
 class Feed:
-    def __init__(self, shards: Shards, scripts: Scripts) -> None:
-        self.shards, self.scripts = shards, scripts
+    def __init__(self, scripts: Scripts) -> None:
+        self.scripts = scripts
 
     def start(self) -> Cursor:
         name = keys.key(keys.SERVICE, "name")
-        return Cursor(self.scripts.commit("identify", [name], [secrets.token_hex(6)]).decode())
+        return Cursor(self.scripts.run(IDENTIFY, [name], [secrets.token_hex(6)], True).decode())
 
     def after(self, cursor: Cursor, limit: int) -> list[Entry]:
         """Only what the replicas have too, so that a clean failover spoils no cursor."""
@@ -42,7 +40,7 @@ class Feed:
             raise _stale()
         count = limit // 8 + 2  # twice a tag's share; one that has more is asked again
         calls = [_reading(*pair, count) for pair in zip(keys.TAGS, cursor.places, strict=True)]
-        firsts = self.scripts.run_all("read_feed", calls, confirmed=True)
+        firsts = self.scripts.run_all(READ_FEED, calls, confirmed=True)
         return list(islice(heapq.merge(*(self._going_on(one, count) for one in firsts)), limit))
 
     def _going_on(self, lines: list[bytes] | None, count: int) -> Iterator[Entry]:
@@ -51,26 +49,8 @@ class Feed:
             if len(lines) < count:
                 return
             last = _entry(lines[-1])
-            lines = self.scripts.commit("read_feed", *_reading(last.game_id[0], last.place, count))
+            lines = self.scripts.run(READ_FEED, *_reading(last.id[0], last.place, count), True)
         raise _stale()
-
-    def drop_if_gone(self, game_id: str) -> bool:
-        tag = game_id[0]
-        used = [*keys.of_game(game_id), keys.key(tag, "unfinished"), *keys.of_feed(tag)]
-        return bool(self.scripts.run("drop_if_gone", used, [game_id]))
-
-    def adopt(self, tag: str) -> None:
-        """What the first release has finished. A reader does not wait for this, but does it too."""
-        self.scripts.run("adopt", keys.of_feed(tag), [ADOPTED_AT_ONCE])
-
-    def missing_in_a_sample(self) -> list[str]:
-        """Games that the first release has deleted. It cannot delete one that is packed."""
-        asked = [("ZRANDMEMBER", keys.key(tag, "unpacked"), SAMPLE) for tag in keys.TAGS]
-        sample = [
-            game_id.decode() for ids in self.shards.gather_available(asked) for game_id in ids or ()
-        ]
-        exist = self.shards.attempt([("EXISTS", keys.game(one, "events")) for one in sample])
-        return [game_id for game_id, exists in zip(sample, exist, strict=True) if not exists]
 
 
 def _reading(tag: str, place: Place, count: int) -> Call:
@@ -78,8 +58,8 @@ def _reading(tag: str, place: Place, count: int) -> Call:
 
 
 def _entry(line: bytes) -> Entry:
-    position, epoch, game_id, finished_at = line.decode().split()
-    return Entry(int(position), epoch, game_id, int(finished_at))
+    position, epoch, its_id, ended_at = line.decode().split()
+    return Entry(int(position), epoch, its_id, int(ended_at))
 
 
 def _stale() -> Problem:

@@ -11,7 +11,7 @@ from functools import partial
 from queue import Empty, Queue
 from typing import Any, TypeVar
 
-from service.store.keys import tag_of
+from service.keys import tag_of
 from service.store.shards import Server, Shards
 
 T = TypeVar("T")

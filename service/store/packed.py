@@ -1,7 +1,7 @@
-"""A finished game's events as one short string. It knows no game, and gives back the very bytes.
+"""The events of a stream that has ended, as one short string, which gives back the very bytes.
 
     magic, a CRC-32 of the rest, and the packed format's version: the same in every version
-    msgpack: what the stream's last entry said, who owns the game, and the blocks
+    msgpack: what the stream's last entry said, who owns it, and the blocks
 
 A block is some events, deflated in three parts that each have their own statistics: the text
 without its numbers, which a dictionary mostly has; the numbers; and the times, as differences.
@@ -10,7 +10,6 @@ without its numbers, which a dictionary mostly has; the numbers; and the times, 
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from importlib.resources import files
 from itertools import accumulate, chain, islice, pairwise
 from typing import Self
@@ -18,7 +17,6 @@ from typing import Self
 import msgspec
 
 from cardfold.engine.errors import require_known
-from service.store.damage import MISSHAPEN, damaged
 
 MAGIC, VERSION = b"cf", 1
 BLOCK = 1_000  # events, so that a page of a long game does not unpack all of it
@@ -54,14 +52,13 @@ class Packed(msgspec.Struct, array_like=True):
         return MAGIC + _checksum(checked) + checked
 
 
-def decode(game_id: str, value: bytes) -> Packed:
-    """Raises Damaged, or the Problem of a newer format."""
+def decode(value: bytes) -> Packed:
+    """Raises ValueError, or the Problem of a newer format."""
     checked = value[_CHECKED_FROM:]
-    if checked and value.startswith(MAGIC + _checksum(checked)):
-        require_known(checked[0], VERSION, "packed format")
-        with suppress(*MISSHAPEN):
-            return msgspec.msgpack.decode(value[_FIELDS_FROM:], type=Packed)
-    raise damaged("Game", game_id, "its packed events cannot be read")
+    if not (checked and value.startswith(MAGIC + _checksum(checked))):
+        raise ValueError("Its checksum is wrong.")
+    require_known(checked[0], VERSION, "packed format")
+    return msgspec.msgpack.decode(value[_FIELDS_FROM:], type=Packed)
 
 
 def salvage_owner_hash(value: bytes) -> str | None:

@@ -16,7 +16,7 @@ from redis.exceptions import (
 )
 from redis.retry import Retry
 
-from service.store import keys
+from service import keys
 from service.store.cluster import Cluster
 from service.store.pool import SentinelPool
 from service.store.topology import slot_of

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from cardfold.engine.errors import Problem
-from service.store import keys
+from service import keys
 from service.store.batcher import Batcher, Command, Reply
 from service.store.pool import Pool
 

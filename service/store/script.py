@@ -6,28 +6,36 @@ So a script that must work then begins with a write that cannot.
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import NamedTuple
 
 from redis.exceptions import NoScriptError
 
-from service.store.keys import tag_of
+from service.keys import of_feed, tag_of
+from service.store.batcher import Command, Reply
 from service.store.shards import Shards
 
 Argument = str | bytes | int | float
 Call = tuple[Sequence[str], Sequence[Argument]]  # a script's keys and arguments
+INCLUDE = re.compile(r"^-- include (\w+)$", re.MULTILINE)
 
 
-def _read(name: str) -> str:
-    source = (files("service.store") / "scripts" / f"{name}.lua").read_text()
-    return re.sub(r"^ *-- include (\w+)$", lambda line: _read(line[1]), source, flags=re.MULTILINE)
+class Script(NamedTuple):
+    """A file in a package's scripts/. It can include those of the store."""
+
+    package: str | None
+    name: str
+
+    def read(self) -> str:
+        source = (files(self.package or "") / "scripts" / f"{self.name}.lua").read_text()
+        return INCLUDE.sub(lambda line: Script(__package__, line[1]).read(), source)
 
 
 @cache
-def _source(name: str, for_cluster: bool) -> tuple[str, str]:
-    source = _read(name)
+def _source(script: Script, for_cluster: bool) -> tuple[str, str]:
+    source = script.read()
     if for_cluster:  # where PUBLISH would go to every node
         source = source.replace("'PUBLISH'", "'SPUBLISH'")
     return source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
@@ -38,18 +46,25 @@ class Scripts:
         self.shards = shards
 
     def run(
-        self, name: str, keys: Sequence[str], arguments: Sequence[Argument], confirmed: bool = False
-    ) -> Any:
-        source, digest = _source(name, self.shards.is_cluster)
+        self,
+        script: Script,
+        keys: Sequence[str],
+        arguments: Sequence[Argument],
+        confirmed: bool = False,
+    ) -> Reply:
+        """`confirmed` waits for the replicas, for a write that a client will be told of."""
+        source, digest = _source(script, self.shards.is_cluster)
         shard = self.shards.of(tag_of(keys[0]))
         try:
             return shard.send(("EVALSHA", digest, len(keys), *keys, *arguments), confirmed)
         except NoScriptError:
             return shard.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
 
-    def attempt_all(self, name: str, calls: Sequence[Call], confirmed: bool = False) -> list[Any]:
+    def attempt_all(
+        self, script: Script, calls: Sequence[Call], confirmed: bool = False
+    ) -> list[Reply]:
         """At once. An error stands for its reply."""
-        source, digest = _source(name, self.shards.is_cluster)
+        source, digest = _source(script, self.shards.is_cluster)
         tails = [(len(keys), *keys, *arguments) for keys, arguments in calls]
         replies = self.shards.attempt([("EVALSHA", digest, *tail) for tail in tails], confirmed)
         for n, reply in enumerate(replies):
@@ -57,13 +72,26 @@ class Scripts:
                 (replies[n],) = self.shards.attempt([("EVAL", source, *tails[n])], confirmed)
         return replies
 
-    def run_all(self, name: str, calls: Sequence[Call], confirmed: bool = False) -> list[Any]:
+    def run_all(
+        self, script: Script, calls: Sequence[Call], confirmed: bool = False
+    ) -> list[Reply]:
         """At once, and then singly any that failed, as a slot may have been moving."""
         return [
-            self.run(name, *call, confirmed) if isinstance(reply, Exception) else reply
-            for call, reply in zip(calls, self.attempt_all(name, calls, confirmed), strict=True)
+            self.run(script, *call, confirmed) if isinstance(reply, Exception) else reply
+            for call, reply in zip(calls, self.attempt_all(script, calls, confirmed), strict=True)
         ]
 
-    def commit(self, name: str, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
-        """Run a script whose write a client will be told of, and wait for the replicas."""
-        return self.run(name, keys, arguments, True)
+    def write(
+        self,
+        script: Script,
+        keys: list[str],
+        arguments: list[Argument],
+        writes: Iterable[Command],
+        confirmed: bool = True,
+    ) -> Reply:
+        """Run one that includes scripts/writes.lua. It is told of every key that those touch."""
+        for write in writes:
+            arguments += (len(write), *write)
+            key = str(write[1])
+            keys += of_feed(tag_of(key)) if write[0] in ("FEEDADD", "FEEDREM") else (key,)
+        return self.run(script, keys, arguments, confirmed)

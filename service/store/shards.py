@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from redis import Redis
 
-from service.store import keys
+from service import keys
 from service.store.batcher import Batcher, Command
 from service.store.pool import Pool, SentinelPool
 from service.store.replication import ConfirmingBatcher, CountingBatcher, Replicas, unconfirmed

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from service.store import keys
-from service.store.script import Scripts
+from service import keys
+from service.store.script import Script, Scripts
 from service.store.shards import Shards
+
+CHARGE = Script(__package__, "charge")
+COUNT_REQUEST = Script(__package__, "count_request")
 
 
 class Share(NamedTuple):
@@ -26,7 +29,7 @@ class Shares:
 
     def charge(self, client: str, seconds: float) -> float:
         """Add the time that the client's share takes to cover some work. Gives its debt."""
-        return int(self.scripts.run("charge", [self._key(client)], [round(seconds * 1000)])) / 1000
+        return int(self.scripts.run(CHARGE, [self._key(client)], [round(seconds * 1000)])) / 1000
 
     def debts(self, clients: Iterable[str]) -> dict[str, float]:
         return {c: max(0, self.shard.send(("PTTL", self._key(c)))) / 1000 for c in clients}
@@ -42,5 +45,5 @@ class Rates:
     def count(self, client: str, window_ms: int) -> tuple[int, int]:
         """How many requests the client has made in its window, and the milliseconds left of it."""
         used = [keys.key(keys.SERVICE, f"rate:{client}")]
-        count, left = self.scripts.run("count_request", used, [window_ms])
+        count, left = self.scripts.run(COUNT_REQUEST, used, [window_ms])
         return count, left

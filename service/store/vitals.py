@@ -7,16 +7,19 @@ from typing import Any
 
 from redis.exceptions import AskError, RedisError, ResponseError
 
+from service import keys
 from service.clock import now
-from service.store import keys
 from service.store.jobs import QUEUES
-from service.store.script import Scripts
+from service.store.script import Script, Scripts
 from service.store.shards import Shards
 
 WORKER_SILENCE_MS = 4_000  # RQ would go on counting a killed worker for minutes
 SHORT_OF_ROOM = 0.8  # the rest is kept for the games that humans wait on
 NEARLY_FULL = 0.9  # the rest is kept for the games under way
 DISK_RESERVE = 64 * 2**20  # bytes, likewise
+
+ADD_COUNTS = Script(__package__, "add_counts")
+WORKER_IS_HERE = Script(__package__, "worker_is_here")
 
 
 class Vitals:
@@ -41,7 +44,7 @@ class Vitals:
 
     def worker_is_here(self, queue: str, name: str) -> None:
         used = [_workers(queue)]
-        self.scripts.run("worker_is_here", used, [name, now(), now() + WORKER_SILENCE_MS])
+        self.scripts.run(WORKER_IS_HERE, used, [name, now(), now() + WORKER_SILENCE_MS])
 
     def worker_has_left(self, queue: str, name: str) -> None:
         self.redis.zrem(_workers(queue), name)
@@ -87,7 +90,7 @@ class Vitals:
     def add_counts(self, counts: Mapping[str, int]) -> None:
         pairs: list[Any] = [part for pair in counts.items() for part in pair]
         if pairs:
-            self.scripts.run("add_counts", [keys.key(keys.SERVICE, "counters")], pairs)
+            self.scripts.run(ADD_COUNTS, [keys.key(keys.SERVICE, "counters")], pairs)
 
     def counts(self, tags: Iterable[str]) -> Counter[str]:
         """The totals of every process, on every machine."""

@@ -4,12 +4,12 @@ import pytest
 
 import cardfold
 from service.clock import now
-from service.runs import ATTEMPTS, LEASE_MS
+from service.runs.run import ATTEMPTS, LEASE_MS
 from service.settings import Settings
 from tests.analysis.records import ending_soon, record_of
 from tests.helpers import contents
 from tests.servers import until, worker
-from workers import analyses, runs
+from workers import chunks
 from workers.sweeps import delete_expired
 
 KEY = "k" * 16
@@ -28,9 +28,9 @@ def start(api, body=None, **more):
     return queued.json, queued.headers["Location"]
 
 
-def work(store, chunks=10):
-    for _ in range(chunks):
-        runs.play_chunk(store)
+def work(store, times=10):
+    for _ in range(times):
+        chunks.play_chunk(store)
 
 
 def expected(moves=5):
@@ -67,7 +67,11 @@ def test_a_stored_game_is_judged_as_its_record_is(api, store):
 @pytest.mark.parametrize("moves", [None, []])
 def test_a_record_without_moves_is_finished_at_once(api, store, moves):
     created, _ = start(api, record_of(moves=0) | {"moves": moves, "game_id": None})
-    assert (created["status"], created["moves"], store.analyses.active()) == ("finished", [], [])
+    assert (created["status"], created["moves"], store.runs["analyses"].active()) == (
+        "finished",
+        [],
+        [],
+    )
 
 
 def test_a_game_that_cannot_be_analysed_queues_nothing(api, store, examples):
@@ -104,7 +108,7 @@ def test_a_repeated_request_is_the_same_analysis(api, store):
     first, path = start(api, {"game_id": game.id}, key=KEY)
     api.call("DELETE", game.path, token=game.owner)
     assert start(api, {"game_id": game.id}, key=KEY)[0] == first
-    assert store.analyses.active() == [first["id"]]
+    assert store.runs["analyses"].active() == [first["id"]]
     api.post("/v1/analyses", ending_soon(), key=KEY).refused(422, "key_reused")
     api.call("DELETE", path, token=first["owner_token"])
     api.post("/v1/analyses", {"game_id": game.id}, key=KEY).refused(404, "not_found")
@@ -160,17 +164,17 @@ def test_the_api_key_and_the_rate_limit_hold(api_with):
 def test_a_chunk_whose_worker_is_lost_is_judged_again(api, store, monkeypatch):
     created, path = start(api)
     work(store, 1)
-    store.analyses.change(created["id"], lambda run: run.lease(now(), 1))
+    store.runs["analyses"].change(created["id"], lambda run: run.lease(now(), 1))
     work(store)
     assert api.get(path).ok["moves"] == expected(2)  # and not the fifth, beyond the gap
-    monkeypatch.setattr(runs, "now", lambda: now() + LEASE_MS)
+    monkeypatch.setattr(chunks, "now", lambda: now() + LEASE_MS)
     work(store, 1)
     assert api.get(path).ok["moves"] == expected()
 
 
 def test_a_chunk_that_keeps_failing_fails_the_analysis(api, store, monkeypatch):
     _, path = start(api)
-    monkeypatch.setattr(analyses, "judge", lambda *_: 1 / 0)
+    monkeypatch.setattr("cardfold.analysis.judge", lambda *_: 1 / 0)
     for _ in range(ATTEMPTS):
         with pytest.raises(ZeroDivisionError):
             work(store, 1)
@@ -183,28 +187,22 @@ def test_a_chunk_that_keeps_failing_fails_the_analysis(api, store, monkeypatch):
 def test_analyses_go_in_order_between_small_simulations_and_huge_ones(api, store):
     huge = api.post("/v1/simulations", HUGE).ok
     first, _ = start(api)
-    until(lambda: now() > store.analyses.load(first["id"]).run.created_at)
+    until(lambda: now() > store.runs["analyses"].load(first["id"]).run.created_at)
     second, _ = start(api, ending_soon())
     small = api.post("/v1/simulations", HUGE | {"games": 1}).ok
     order = [small, first, first, first, second, huge]
-    assert [runs.play_chunk(store).id for _ in order] == [run["id"] for run in order]
+    assert [chunks.play_chunk(store).id for _ in order] == [run["id"] for run in order]
 
 
 def test_one_client_cannot_keep_the_workers_from_another(api_with, store):
     api = api_with(trusted_proxies=1)
     start(api, headers=ANN)
     later, _ = start(api, headers=BO)
-    store.simulation_shares.charge(store.analyses.clients()[runs.play_chunk(store).id], 60)
+    store.simulation_shares.charge(
+        store.runs["analyses"].clients()[chunks.play_chunk(store).id], 60
+    )
     start(api, headers=ANN)
-    assert [runs.play_chunk(store).id for _ in range(3)] == [later["id"]] * 3
-
-
-def test_a_job_that_nobody_follows_up_still_goes_on(api, store, monkeypatch):
-    """As when idle workers of the first release take every job that is left for the next chunk."""
-    monkeypatch.setattr(runs, "TURN_SECONDS", 600)
-    _, path = start(api)
-    runs.take_turn(store)
-    assert api.get(path).ok["status"] == "finished"
+    assert [chunks.play_chunk(store).id for _ in range(3)] == [later["id"]] * 3
 
 
 @pytest.mark.slow
@@ -213,8 +211,13 @@ def test_it_outlives_its_job_and_its_worker(api, store, redis_url, tmp_path, com
     paths = [start(api, record)[1] for _ in range(6)]  # enough to be caught in the middle of one
     store.jobs.queues["simulations"].empty()
     with worker(tmp_path, redis_url, "simulations") as process:
-        until(lambda: any(store.analyses.load(i).run.chunks for i in store.analyses.active()), 60)
+        until(
+            lambda: any(
+                store.runs["analyses"].load(i).run.chunks for i in store.runs["analyses"].active()
+            ),
+            60,
+        )
         process.kill()
         process.start()
-        until(lambda: not store.analyses.active(), 90)
+        until(lambda: not store.runs["analyses"].active(), 90)
     assert [api.get(path).ok["moves"] for path in paths] == [cardfold.analyse(record)["moves"]] * 6

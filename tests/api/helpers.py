@@ -2,12 +2,7 @@
 
 from itertools import islice
 
-from service.store import keys
 from tests.client import frames
-
-
-def formats(store, game):
-    return {fields[b"format"] for _, fields in store.redis.xrange(keys.game(game.id, "events"))}
 
 
 def streamed(game, caller, count):

@@ -7,9 +7,9 @@ import pytest
 
 from cardfold import own_games
 from cardfold.games import GAMES
+from service import keys
 from service.api import records
 from service.clock import now
-from service.store import keys
 from tests.helpers import ROOT, cardfold, run_bots
 from tests.store.finished import KEY, pack_all, page
 from tests.store.helpers import ENTRIES, SOUND, rewrite
@@ -55,7 +55,7 @@ def test_seats_that_change_hands_and_moves_made_by_the_clock(api, store, monkeyp
     game.tokens[1] = game.post("/seats", {"name": 'x,"at":1700000000000}'}).ok["token"]
     game.play(moves=7)
     assert game.post("/autoplay", {"bot": "random"}, 0).ok
-    monkeypatch.setattr("service.commands.now", count(now(), 2_000).__next__)
+    monkeypatch.setattr("service.games.commands.now", count(now(), 2_000).__next__)
     while not store.log.load(game.id).table.finished:
         play_turns(store, game.id)
     assert any(event.get("timed_out") for event in game.events())

@@ -7,12 +7,12 @@ import pytest
 
 from cardfold.engine.replay import first_difference
 from cardfold.games import GAMES
-from service import commands
-from service.archive import log_of, stored_game
+from service import keys
 from service.clock import now
-from service.store import keys
-from service.store.uptime import deadline_after
-from tests.api.helpers import formats, streamed
+from service.games import commands
+from service.games.archive import history_of, stored_game
+from service.games.uptime import deadline_after
+from tests.api.helpers import streamed
 from tests.client import Game, frames
 from tests.helpers import contents, run_bots
 from tests.servers import until
@@ -51,7 +51,7 @@ def test_no_seat_in_a_full_or_finished_game(api, store):
 
 
 def test_the_lobby_pages_through_listed_games_newest_first(api, monkeypatch):
-    monkeypatch.setattr("service.commands.now", iter(range(now(), now() + 99)).__next__)
+    monkeypatch.setattr("service.games.commands.now", iter(range(now(), now() + 99)).__next__)
     games = [api.create("war", ["human", "open"], listed=True) for _ in range(7)]
     api.create("war", ["human", "open"])
     games.pop(2).post("/seats")
@@ -68,7 +68,7 @@ def later(monkeypatch):
     start = now()
 
     def set_clock(seconds):
-        for user in ("service.commands", "workers.turns"):
+        for user in ("service.games.commands", "workers.turns"):
             monkeypatch.setattr(f"{user}.now", lambda: start + int(seconds * 1000))
 
     set_clock(0)
@@ -195,14 +195,13 @@ def test_a_seat_that_is_left_is_open_again(api, store):
     joined = game.post("/seats", key=KEY).ok
     game.tokens[1] = joined["token"]
     game.post("/leave", None, "owner").refused(403, "forbidden")
-    assert formats(store, game) == {b"1"}
     left = game.post("/leave", None, 1, key=KEY).ok
     assert (left["players"][1], left["seat"]) == ({"kind": "open", "name": None}, None)
     assert game.post("/leave", None, 1, key=KEY).ok == left
     assert game.post("/seats", key=KEY).ok == joined
     game.get("", 1).refused(401, "unauthorized")
     game.post("/leave", None, 1).refused(401, "unauthorized")
-    assert (game.events()[-1]["type"], formats(store, game)) == ("seat_left", {b"1", b"2"})
+    assert game.events()[-1]["type"] == "seat_left"
 
     assert [game.post("/seats").ok["seat"] for _ in range(2)] == [1, 2]
     game.post("/leave", None, 0).refused(409, "already_started")
@@ -259,7 +258,6 @@ def test_the_owner_stands_a_bot_in_for_an_absent_human(api, store, later):
     run_bots(store, game)
     view = game.post("/autoplay", {"bot": None}, 1).ok
     assert (view["autoplay"], view["stand_in_moves"]) == ([None] * 3, [0, 2, 0])
-    assert formats(store, game) == {b"1"}
 
 
 @pytest.mark.parametrize("name", ["war", "twelve_days", "twelve_days_of_christmas"])
@@ -332,7 +330,7 @@ def test_only_the_moves_of_bots_and_the_clock_count_as_stood_in(api, store, late
     later(5)
     play_turns(store, game.id)
     assert game.play().view()["stand_in_moves"] == [0, 0, 1]
-    assert first_difference(*log_of(stored_game(store, game.id))) is None
+    assert first_difference(*history_of(stored_game(store.log, game.id))) is None
 
 
 def test_a_game_without_autoplay(api, store, later):
@@ -340,7 +338,6 @@ def test_a_game_without_autoplay(api, store, later):
     later(999)
     for caller in (0, "owner"):
         game.post("/autoplay", {"seat": 0, "bot": "random"}, caller).refused(403, "forbidden")
-    assert formats(store, game) == {b"2"}
     rematch = game.play().post("/rematch", None, 0).ok
     assert api.get(f"/v1/games/{rematch['id']}").ok["allow_autoplay"] is False
     assert game.get("/record").ok["format"] == 1
@@ -356,7 +353,7 @@ def test_a_rematch_gives_the_others_time_to_come(api, store, later):
     play_turns(store, game.id)
     later(150)
     play_turns(store, game.id)
-    assert (timed_out(game), formats(store, game)) == ([0, 1, 0, 1], {b"1"})
+    assert timed_out(game) == [0, 1, 0, 1]
 
 
 @pytest.mark.parametrize("first", [0, 1])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.store import keys
+from service import keys
 
 FLIP, KEY = {"type": "flip"}, "0123456789abcdef"
 

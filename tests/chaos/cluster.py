@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from random import Random
 
-from service.store import keys
+from service import keys
 from tests.chaos.players import Players
 from tests.client import Game
 from tests.cluster import Cluster

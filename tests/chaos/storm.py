@@ -8,7 +8,7 @@ from random import Random
 
 from service.clock import now
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 from service.store.jobs import QUEUES
 from tests.chaos.players import Players
 from tests.chaos.proxy import Proxy
@@ -62,8 +62,8 @@ class Storm:
         if name.startswith("web"):
             until(self.targets[name].health)
         if name == "simulations":  # let it get into a chunk, or it would only ever die starting
-            done = self.store.vitals.counts()["games_simulated"]
-            until(lambda: self.store.vitals.counts()["games_simulated"] > done, 180)
+            done = self.store.vitals.counts(["simulations"])["games_simulated"]
+            until(lambda: self.store.vitals.counts(["simulations"])["games_simulated"] > done, 180)
 
     def _lose_jobs(self):
         """The games that wait for a bot, whose jobs are lost as well."""

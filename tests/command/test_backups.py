@@ -9,8 +9,8 @@ import subprocess
 
 import pytest
 
-from service import archive
-from service.store import keys
+from service import keys
+from service.games import archive
 from tests.command.helpers import EXPORT, GAMES, ndjson
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, RedisServer, environment, program
@@ -119,8 +119,8 @@ def test_games_that_were_deleted_or_have_expired_are_no_reason_to_refuse(
 
 
 def test_redis_dies_during_an_export(tmp_path, backup, monkeypatch):
-    def export_and_kill(store, game_id, export_game=archive.export_game):
-        archived = export_game(store, game_id)
+    def export_and_kill(log, game_id, export_game=archive.export_game):
+        archived = export_game(log, game_id)
         redis.kill()
         return archived
 

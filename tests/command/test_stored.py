@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from service.store import keys
+from service import keys
 from tests.analysis.records import record_of
 from tests.command.helpers import EXPORT, GAMES, ndjson
 from tests.helpers import cardfold, contents
@@ -46,7 +46,7 @@ def test_importing_twice_changes_nothing(run, store):
 
 
 def test_a_later_export_adds_to_an_earlier_one_and_never_the_reverse(run, monkeypatch):
-    monkeypatch.setattr("service.archive.BATCH", 10)
+    monkeypatch.setattr("service.games.archive.BATCH", 10)
     earlier = ndjson(game | {"events": game["events"][:2]} for game in GAMES)
     for lines in (earlier, EXPORT.read_text(), earlier):
         assert run("import", input=lines).exit_code == 0
@@ -120,11 +120,11 @@ def test_the_operator_lists_and_cancels_analyses_apart(run, api):
 def test_a_damaged_simulation_is_named_and_can_be_removed(run, api, store):
     body = {"game": "war", "players": 2, "games": 9}
     damaged, sound = (api.post("/v1/simulations", body).ok["id"] for _ in range(2))
-    store.redis.hset(store.simulations.key(damaged), "run", "{")
+    store.redis.hset(store.runs["simulations"].key(damaged), "run", "{")
     listed = run("simulations").stdout
     assert f"{damaged}  damaged" in listed and sound in listed
     run("simulations", "--cancel", damaged)
-    assert store.simulations.active() == [sound]
+    assert store.runs["simulations"].active() == [sound]
 
 
 @pytest.mark.parametrize("redis_url", ["real_redis"], indirect=True)

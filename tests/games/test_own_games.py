@@ -10,12 +10,12 @@ from cardfold import compiled, own_games
 from cardfold.input.requests import SimulationRequest
 from cardfold.simulation import chunks
 from service.settings import Settings
-from service.store import Store
+from service.storage import Store
 from tests.client import Api
 from tests.conftest import unload_games
 from tests.helpers import EXAMPLE_GAMES, ROOT, cardfold, run_bots
 from tests.servers import serving
-from workers import runs
+from workers.chunks import play_chunk
 from workers.sweeps import delete_expired
 
 GOOFSPIEL, HIGH_BIDS = EXAMPLE_GAMES.split(", ")
@@ -141,7 +141,7 @@ def test_a_game_that_is_not_loaded_harms_no_other(api_with, store, examples, com
     other.post("/start", {}, "owner")
     run_bots(store, other)
     war = api.post("/v1/simulations", {"game": "war", "players": 2, "games": 1}).headers["Location"]
-    runs.play_chunk(store)
+    play_chunk(store)
     assert api.get(war).ok["status"] == "finished"
 
     backup = cardfold("export", env={"REDIS_URL": store.url})

@@ -28,7 +28,6 @@ from cardfold.games.twelve_days_of_christmas.kernel.inference import (
 )
 from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
 from cardfold.sources import PACKAGE
-from tests.api.helpers import formats
 from tests.helpers import loaded, move_once, play_out, replay_of, run_bots
 from tests.kernels.helpers import (
     CHRISTMAS,
@@ -107,27 +106,13 @@ def test_war_has_no_expert(api):
     assert "War has no bot" in refusal.refused(422, "invalid_request")["detail"]
 
 
-def test_a_game_takes_the_newer_format_once_an_expert_is_in_it(api, store):
+def test_it_plays_in_the_service(api, store):
     seated = api.create(players=["human", "expert", "greedy"])
     run_bots(store, seated)
-    assert (seated.view(0)["to_move"], formats(store, seated)) == ([0], {b"2"})
-
-    started, stood_in = api.create(players=["human", "open", "open"]), api.create()
-    assert formats(store, started) == formats(store, stood_in) == {b"1"}
-    started.post("/start", {"bot": "expert"}, "owner")
-    stood_in.post("/autoplay", {"bot": "expert"}, 0)
-    stood_in.post("/autoplay", {"bot": None}, 0)
-    for game in (started, stood_in):
-        assert store.log.load(game.id).table.format == 2
-        assert formats(store, game) == {b"1", b"2"}
-
-
-@pytest.mark.parametrize(("bot", "expected"), [("greedy", 1), ("expert", 2)])
-def test_so_does_a_queued_simulation(api, store, bot, expected):
-    created, path = start(api, game=DAYS, players=[bot, "greedy", "random"], games=10)
+    assert seated.view(0)["to_move"] == [0]
+    _, path = start(api, game=DAYS, players=["expert", "greedy", "random"], games=10)
     work(store, 10)
     assert api.get(path).ok["status"] == "finished"
-    assert store.simulations.load(created["id"]).run.format == expected
 
 
 def tables_of(body):

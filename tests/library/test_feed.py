@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 import cardfold
-from service.store import keys
+from service import keys
 from service.store.feed import CHANNELS
 from tests.helpers import ROOT
 from tests.servers import Process, Web, environment, until

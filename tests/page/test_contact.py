@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 from redis import Redis
 
+from service import keys
 from service.launch.data_dir import DataDir
 from service.launch.private_redis import running_url
-from service.store import keys
 
 
 @pytest.mark.parametrize("route", ["/", "/game/{game}", "/simulate?runs={run}", "/replay"])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from service.games.migrations import migrate
 from tests.client import Game
 from tests.helpers import cardfold, contents
 
@@ -20,6 +21,7 @@ def lines(name):
 def restored(store):
     for command in lines("redis.jsonl"):
         store.redis.execute_command(*(word.encode("latin-1") for word in command))
+    migrate(store.scripts)
     return store
 
 
@@ -67,7 +69,7 @@ def test_its_export_imports_whole(api, redis_url):
     assert cardfold("export", **where).stdout_bytes == EXPORT.read_bytes()
 
 
-def test_its_unfinished_games_play_on_in_its_format(api, restored, redis_url):
+def test_its_unfinished_games_play_on(api, restored, redis_url):
     created = (reply for path, body, *_, reply in lines("replies.jsonl") if "owner_token" in reply)
     among_humans = [one for one in created if one["status"] == "playing" and all(one["tokens"])]
     assert len(among_humans) >= 2
@@ -75,5 +77,3 @@ def test_its_unfinished_games_play_on_in_its_format(api, restored, redis_url):
         assert game.play(moves=6).view()["seq"] >= game.created["seq"] + 6
     where = {"env": {"REDIS_URL": redis_url}}
     assert cardfold("verify", **where).exit_code == 0
-    exported = cardfold("export", **where).stdout.splitlines()
-    assert {json.loads(line)["format"] for line in exported} == {1}

@@ -15,10 +15,11 @@ from cardfold.engine.table import begin, evolve
 from cardfold.engine.values import as_json
 from cardfold.engine.views import show_record
 from cardfold.games import GAMES
-from service import commands
+from service import keys
+from service.games import commands
 from service.settings import Settings
-from service.store import Store, keys
-from service.store.log import NO_RECEIPT
+from service.storage import Store
+from service.store.receipts import NO_RECEIPT
 from tests.helpers import DECKS, loaded, replay_of
 
 CASES = [(game, seats, n) for game in GAMES for seats in GAMES[game].seats for n in range(8)]
@@ -75,7 +76,7 @@ def test_random_play(store, game, seats, n):
     other = Store(Settings(store.url))
     rng = Random(f"{game} {seats} {n}")
     created = game_created(GAMES[game], any_body(game, seats, rng), [Seat("human")] * seats)
-    stored = commands.create(store, "a" * 32, created, NO_RECEIPT)
+    stored = commands.create(store.log, "a" * 32, created, NO_RECEIPT)
     cards = all_cards(game, stored.table.state)
     assert created.layout or cards >= Counter(DECKS[game])
 
@@ -87,7 +88,9 @@ def test_random_play(store, game, seats, n):
             allowed = [move for move in EVERY_MOVE[game] if accepted(table, seat, move)]
             assert sorted(allowed, key=str) == sorted(as_json(table.legal_moves(seat)), key=str)
         move = rng.choice(table.legal_moves(mover))
-        stored = commands.act(store, stored, lambda draft, turn=(mover, move): draft.move(*turn))
+        stored = commands.act(
+            store.log, stored, lambda draft, turn=(mover, move): draft.move(*turn)
+        )
         if rng.random() < 0.5:  # another process, which is some moves behind
             assert other.log.load(stored.id) == stored
         assert store.log.load(stored.id) == stored

@@ -8,7 +8,7 @@ from cardfold.simulation.chunks import play
 from cardfold.simulation.counting import tally_of
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
-from workers import runs as queued
+from workers import chunks as queued
 
 WAR = {"game": "war", "players": 2, "seed": "queue", "games": 3_000}
 

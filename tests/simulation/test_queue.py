@@ -3,10 +3,9 @@
 import pytest
 
 from service.clock import now
-from service.runs import ATTEMPTS, LEASE_MS
+from service.runs.run import ATTEMPTS, LEASE_MS
 from tests.simulation.helpers import WAR, start, summary_of, work
-from workers import runs as queued
-from workers import simulations
+from workers import chunks as queued
 
 
 def test_from_queued_to_finished(api, store):
@@ -19,14 +18,14 @@ def test_from_queued_to_finished(api, store):
     work(store)
     finished = api.get(f"{path}?wait=30").ok
     assert (finished["status"], finished["summary"]) == ("finished", summary_of(WAR))
-    assert store.vitals.counts()["games_simulated"] == 3_000
+    assert store.vitals.counts(["simulations"])["games_simulated"] == 3_000
 
 
 def test_a_chunk_whose_worker_is_lost_counts_once(api, store, monkeypatch):
     created, path = start(api)
     work(store, 1)
     slow = next(queued._waiting(store))
-    lost = store.simulations.change(created["id"], lambda run: run.lease(now(), 1))
+    lost = store.runs["simulations"].change(created["id"], lambda run: run.lease(now(), 1))
     work(store)
     assert api.get(path).ok["games_done"] == 3_000 - lost.size
     monkeypatch.setattr(queued, "now", lambda: now() + LEASE_MS)
@@ -37,7 +36,7 @@ def test_a_chunk_whose_worker_is_lost_counts_once(api, store, monkeypatch):
 
 def test_a_chunk_that_keeps_failing_fails_the_simulation(api, store, monkeypatch):
     _, path = start(api)
-    monkeypatch.setattr(simulations, "play", lambda *_: 1 / 0)
+    monkeypatch.setattr("cardfold.simulation.chunks.play", lambda *_: 1 / 0)
     for _ in range(ATTEMPTS):
         with pytest.raises(ZeroDivisionError):
             work(store, 1)
@@ -58,12 +57,12 @@ def test_cancelling_keeps_the_summary_so_far(api, store):
 
 def test_a_small_simulation_goes_before_a_huge_one(api, store):
     huge, _ = start(api, games=10**9)
-    while store.simulations.load(huge["id"]).run.is_young:
+    while store.runs["simulations"].load(huge["id"]).run.is_young:
         work(store, 1)
-    done, (_, small) = store.simulations.load(huge["id"]).run.done, start(api, games=1_000)
+    done, (_, small) = store.runs["simulations"].load(huge["id"]).run.done, start(api, games=1_000)
     while api.get(small).ok["status"] != "finished":
         work(store, 1)
-    assert store.simulations.load(huge["id"]).run.done == done
+    assert store.runs["simulations"].load(huge["id"]).run.done == done
 
 
 def test_a_repeated_request_is_the_same_simulation(api):

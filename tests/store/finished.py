@@ -1,10 +1,11 @@
-"""Finished games for tests, and what the first release does to them."""
+"""Finished games for tests, also as 1.0.0 stored them."""
 
 import secrets
 
 from cardfold.engine.values import encode
+from service import keys
+from service.games.packer import pack
 from service.settings import Settings
-from service.store import keys
 from workers import sweeps
 
 KEY = "the operator's"
@@ -33,15 +34,14 @@ def copy_as_first_release(store, game, at, game_id=None):
     return game_id
 
 
-def delete_as_first_release(store, game_id):
-    store.redis.unlink(*keys.of_game(game_id))
-    store.redis.zrem(keys.key(game_id[0], "finished"), game_id)
+def delete_by_hand(store, game_id):
+    """As the manual says to, for a damaged game."""
+    store.redis.unlink(keys.game(game_id, "events"))
 
 
 def pack_all(store):
-    sweeps.tend_feed(store)
     for game_id in store.indexes.until("unpacked", "+inf"):
-        store.packer.pack(game_id)
+        pack(store.log, game_id)
 
 
 def expire_all(store):

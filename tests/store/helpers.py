@@ -1,6 +1,6 @@
 """What the tests of the store share."""
 
-from service.store import keys
+from service import keys
 
 SOUND = {"format": 1, "append": "a"}
 ENTRIES = {

@@ -3,7 +3,7 @@
 import pytest
 
 from cardfold.games import GAMES
-from service.store import keys
+from service import keys
 from service.store.damage import Damaged
 from tests.helpers import contents
 from tests.store.helpers import ENTRIES, rewrite

@@ -1,6 +1,5 @@
 """A reader that keeps its cursor misses no finished game, and gets none twice."""
 
-import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,8 @@ import pytest
 from redis import Redis
 
 from cardfold.games import GAMES
-from service.store import keys
+from service import keys
+from service.games.migrations import migrate
 from service.store.feed import CHANNELS
 from tests.helpers import cardfold
 from tests.replicas import SYNC_AT_ONCE
@@ -18,14 +18,13 @@ from tests.store.finished import (
     KEY,
     copy,
     copy_as_first_release,
-    delete_as_first_release,
+    delete_by_hand,
     expire_all,
     finish,
     follow,
     pack_all,
     page,
 )
-from workers import sweeps
 
 on_both = pytest.mark.parametrize("redis_url", ["fake_redis", "real_redis"], indirect=True)
 
@@ -102,16 +101,16 @@ def test_games_that_end_while_it_is_read_come_once(api, store):
 
 
 @on_both
-def test_the_first_releases_games_come_whatever_its_clock(api, store):
+def test_the_games_of_a_store_without_a_feed_come_once_whatever_their_times(api, store):
     game = finish(api)
-    before = [copy_as_first_release(store, game, 1_000 + n, in_tag(n)) for n in range(7)]
-    seen, cursor = follow(api, limit=2)
-    assert sorted(seen) == sorted([game.id, *before])
-    delete_as_first_release(store, before[0])  # so that no count tells of the next
-    for number, at in enumerate((0, 2**47, 1_003), 10):
-        during = copy_as_first_release(store, game, at, in_tag(number))
-        ids, cursor = follow(api, cursor)
-        assert ids == [during]
+    times = [0, 2**47, *range(1_000, 1_250)]
+    old = [copy_as_first_release(store, game, at, in_tag(n)) for n, at in enumerate(times)]
+    migrate(store.scripts)
+    seen, cursor = follow(api)
+    assert sorted(seen) == sorted([game.id, *old])
+    migrate(store.scripts)
+    assert follow(api, cursor)[0] == []
+    assert store.indexes.time_of(old[1], "unpacked") == 2**47
 
 
 def test_a_clock_that_goes_back_hides_no_game(api, store):
@@ -129,43 +128,27 @@ def test_an_imported_game_comes_once_and_again_only_after_its_deletion(api, stor
     export, cursor = cardfold("export", **where).stdout, follow(api)[1]
     cardfold("import", input=export, **where)
     assert follow(api, cursor)[0] == []
-    for remove in (delete, delete_as_first_release):
+    for remove in (delete, delete_by_hand):
         remove(store, game.id)
         cardfold("import", input=export, **where)
         ids, cursor = follow(api, cursor)
         assert ids == follow(api)[0] == [game.id]
 
 
-@pytest.mark.parametrize("first", [follow, pack_all, expire_all])
-def test_a_game_that_is_back_without_its_end_is_not_taken_for_finished(
-    api, store, redis_url, first
-):
-    game, where = finish(api), {"env": {"REDIS_URL": redis_url}}
-    exported = json.loads(cardfold("export", **where).stdout)
-    delete_as_first_release(store, game.id)
-    cardfold("import", input=json.dumps(exported | {"events": exported["events"][:2]}), **where)
-    first(api if first is follow else store)
-    ids, cursor = follow(api)
-    assert ids == []
-    assert [game.play().id] == follow(api, cursor)[0]
-
-
 @on_both
-@pytest.mark.parametrize("way", ["owner", "retention", "old, and read", "old, and swept"])
+@pytest.mark.parametrize("way", ["owner", "retention", "by hand"])
 def test_deleted_games_leave_nothing_behind_and_spoil_no_cursor(api, store, way):
     games = [finish(api) for _ in range(3)]
     cursor = page(api, limit=1).ok["next"]
     for game in games:
         if way == "owner":
             api.call("DELETE", game.path, token=game.owner)
-        elif way != "retention":
-            delete_as_first_release(store, game.id)
-    if way == "retention":
-        expire_all(store)
-    elif way == "old, and read":
+        elif way == "by hand":
+            delete_by_hand(store, game.id)
+    if way == "by hand":
         assert page(api, limit=1).ok["games"] == []
-    elif way == "old, and swept":
-        sweeps.tend_feed(store)
+    if way != "owner":
+        expire_all(store)
     assert leftovers(store) == {b"counters", b"feed:history"}
     assert [finish(api).id] == follow(api, cursor)[0]
 

@@ -3,16 +3,21 @@
 import hashlib
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from cardfold.engine.draft import Draft
+from cardfold.engine.values import encode
 from cardfold.games import GAMES
-from service import commands
+from service import keys
 from service.clock import now
+from service.games import commands
+from service.games.migrations import migrate
 from service.settings import Settings, from_environment
-from service.store import Store, keys, packed
-from service.store.log import StreamMoved
+from service.storage import Store
+from service.store import packed
+from service.store.streams import APPEND, StreamMoved
 from tests.client import GAMES as BUILT_IN
 from tests.helpers import cardfold, contents, move_once, run_bots
 from tests.servers import RedisServer
@@ -110,13 +115,13 @@ def test_it_needs_no_rules(api, store, examples):
 )
 def test_any_event_comes_back_byte_for_byte(event):
     events = [b'{"at":1798168198096}', event, event]
-    assert list(packed.decode("", packed.Packed.of(events, 1, b"a").encode()).events()) == events
+    assert list(packed.decode(packed.Packed.of(events, 1, b"a").encode()).events()) == events
 
 
 def test_the_sweep_packs_what_is_old_enough_and_finished(api, store):
     game, unfinished = finish(api), api.create()
     old = copy_as_first_release(store, game, at=now() - 3_601_000)
-    sweeps.tend_feed(store)
+    migrate(store.scripts)
     for seconds, wanted in (("never", []), (" ", [old]), ("0", [old, game.id])):
         sweeps.pack_finished(store, from_environment({"CARDFOLD_PACK_AFTER_SECONDS": seconds}))
         assert [i for i in (old, game.id, unfinished.id) if is_packed(store, i)] == wanted
@@ -140,12 +145,17 @@ def test_retries_and_rematches_work_on_a_packed_game(api, store):
 @on_both
 def test_late_appends_and_jobs_leave_a_packed_game_alone(api, store, monkeypatch):
     game = api.create("war", 2, seed=1, options={"max_rounds": 1}).play(moves=1)
-    stale, commit = store.log.load(game.id), store.scripts.commit
-    with monkeypatch.context() as patch:  # the last append is sent again after the packing
-        patch.setattr(
-            store.scripts, "commit", lambda *c: (commit(*c), pack_all(store), commit(*c))[2]
-        )
-        assert commands.act(store, stale, move_once).table.finished
+    stale, run = store.log.load(game.id), store.scripts.run
+
+    def sent_again_after_the_packing(script, *call):
+        if script == APPEND:
+            run(script, *call)
+            pack_all(store)
+        return run(script, *call)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store.scripts, "run", sent_again_after_the_packing)
+        assert commands.act(store.log, stale, move_once).table.finished
     before, draft = contents(store), Draft(stale.table, now())
     move_once(draft)
     with pytest.raises(StreamMoved):
@@ -235,6 +245,7 @@ def test_a_full_redis_packs_and_feeds(tmp_path, api_with):
         store, game = api.target.extensions["cardfold"].store, finish(api)
         ids = [game.id, copy_as_first_release(store, game, at=1)]
         store.redis.config_set("maxmemory", 1)
+        migrate(store.scripts)
         pack_all(store)
         assert all(is_packed(store, game_id) for game_id in ids)
         assert follow(api)[0] == ids and game.view()["result"]
@@ -251,3 +262,20 @@ def test_what_format_1_packed_opens_for_good(store, redis_url):
     exported = cardfold("export", env={"REDIS_URL": redis_url}).stdout_bytes.splitlines()
     assert [json.loads(line)["events"] for line in exported] == [then[i] for i in ids] != []
     assert hashlib.sha256(packed.DICTIONARY).hexdigest().startswith("d2806527334b4e8e")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_events_come_back_from_any_position(seed, monkeypatch):
+    rng = Random(seed)
+    monkeypatch.setattr(packed, "BLOCK", rng.choice([1, 7, 1_000]))
+    leaves = [None, True, -1, 0, 10**17, 10**18, 2**63, 0.5, "%d", '"at":1,', "[1,2]", "\0\né"]
+
+    def value(depth):
+        if not depth or rng.random() < 0.4:
+            return rng.choice([*leaves, rng.randrange(10 ** rng.randint(1, 19))])
+        items = [value(depth - 1) for _ in range(rng.randrange(4))]
+        return rng.choice([items, dict(zip(["at", "%", "1"], items, strict=False))])
+
+    events = [encode({"at": value(0), "x": value(3)}) for _ in range(rng.randint(1, 40))]
+    back, after = packed.decode(packed.Packed.of(events, 2, b"a").encode()), rng.randrange(41)
+    assert list(back.events(after)) == events[after:]

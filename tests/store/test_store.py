@@ -11,12 +11,14 @@ from cardfold.engine.events import Seat
 from cardfold.games.war import GAME as WAR
 from cardfold.games.war.schema import Flip
 from schemas.problems import status_of
-from service import commands
+from service import keys
 from service.clock import now
+from service.games import commands
+from service.games.indexes import RETRY_MS
 from service.settings import Settings
-from service.store import Store, keys, snapshots
-from service.store.indexes import RETRY_MS
-from service.store.log import NO_RECEIPT, Receipt, Repeated, StreamMoved
+from service.storage import Store
+from service.store.receipts import NO_RECEIPT, Receipt, Repeated
+from service.store.streams import SNAPSHOT_EVERY, StreamMoved
 from tests.helpers import at_once, loaded, move_once
 from tests.servers import until
 from workers import jobs
@@ -31,7 +33,7 @@ FLIP = Flip()
 def create(store, kinds=("human", "human"), game_id=ID, receipt=NO_RECEIPT, **facts):
     body = loaded("war", len(kinds), deal=2**53 - 1)
     return commands.create(
-        store, game_id, game_created(WAR, body, list(map(Seat, kinds)), **facts), receipt
+        store.log, game_id, game_created(WAR, body, list(map(Seat, kinds)), **facts), receipt
     )
 
 
@@ -47,7 +49,7 @@ def test_events_come_back_as_they_went_in(store):
     assert (created.deal, created.opening, dealt.set_aside) == (2**53 - 1, (), ())
     assert store.log.load(ID) == game
     entries = store.redis.xrange(keys.game(ID, "events"))
-    assert [(seq, fields[b"format"]) for seq, fields in entries] == [(b"0-1", b"1"), (b"0-2", b"1")]
+    assert [(seq, fields[b"format"]) for seq, fields in entries] == [(b"0-1", b"2"), (b"0-2", b"2")]
 
 
 def test_a_stale_append_stores_nothing(store):
@@ -66,7 +68,7 @@ def test_another_history_of_the_same_length_counts_as_moved(store):
 def test_the_handler_decides_again_when_the_stream_has_moved(store):
     game = create(store)
     flip(store, game, 0)
-    assert commands.act(store, game, lambda draft: draft.move(1, FLIP)).table.turn == 2
+    assert commands.act(store.log, game, lambda draft: draft.move(1, FLIP)).table.turn == 2
     assert store.vitals.counts(keys.TAGS) == {"moves": 2, "conflicts": 1}
 
 
@@ -95,7 +97,7 @@ def test_a_snapshot_is_only_a_shortcut(store, fault):
     right = store.log.load(ID)
     store.redis.delete(key)
     faulty = {
-        "other code": b"x" + sound[1:],
+        "other code": sound.replace(b" war ", b" war x", 1),
         "damaged": sound[:-9],
         "lost history": sound.replace(game.append, b"0" * 12),
         "garbage": b"?",
@@ -103,16 +105,17 @@ def test_a_snapshot_is_only_a_shortcut(store, fault):
     if fault in faulty:
         store.redis.set(key, faulty[fault])
     assert Store(Settings(store.url)).log.load(ID) == right
-    assert store.redis.get(key) == snapshots.marked(right.table, append)
+    assert (mended := store.redis.get(key)).startswith(b"0-3 %s " % append)
+    assert store.log.streams.from_snapshot(mended) == right.table
 
 
 def test_few_moves_write_a_snapshot_and_no_load_reads_far(store, monkeypatch):
     game, kept, other = create(store), set(), Store(Settings(store.url))
     monkeypatch.delattr(type(store.log.entries), "read")
-    while game.table.seq < 4 * snapshots.EVERY:
-        game = commands.act(store, game, move_once)
+    while game.table.seq < 4 * SNAPSHOT_EVERY:
+        game = commands.act(store.log, game, move_once)
         kept.add(store.redis.get(keys.game(ID, "snapshot")))
-        other.log._recent.clear()
+        other.log.streams.recent.clear()
         assert other.log.load(ID) == game
     assert len(kept) == 5
 

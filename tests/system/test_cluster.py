@@ -6,10 +6,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from service import keys
 from service.clock import now
+from service.games.uptime import OUTAGE_MS
 from service.settings import Settings
-from service.store import Store, keys
-from service.store.uptime import OUTAGE_MS
+from service.storage import Store
 from tests.analysis.records import ending_soon
 from tests.client import Game
 from tests.cluster import Cluster
@@ -17,7 +18,7 @@ from tests.helpers import cardfold, run_bots
 from tests.servers import certified, until
 from tests.store.finished import KEY, copy, expire_all, finish, follow, pack_all, page
 from tests.system.helpers import ACL
-from workers import runs, sweeps
+from workers import chunks, sweeps
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +67,7 @@ def test_games_simulations_the_feed_and_retention(api, store, cluster, compiled)
     listed = {api.create(players=["human", "open", "open"], listed=True).id for _ in range(9)}
     assert {view["id"] for view in api.get("/v1/games").ok["games"]} == listed
     simulation = api.post("/v1/simulations", {"game": "war", "players": 2, "games": 1}).ok
-    runs.play_chunk(store)
+    chunks.play_chunk(store)
     assert api.get(f"/v1/simulations/{simulation['id']}").ok["status"] == "finished"
     assert "cardfold_moves_total 34.0" in api.get("/metrics").content.decode()
 
@@ -75,7 +76,7 @@ def test_games_simulations_the_feed_and_retention(api, store, cluster, compiled)
     assert page(api, events="true").ok == before and follow(api, limit=5)[0] == ids
     assert all(node.redis.keys("*:packed") for node in cluster.nodes)
     expire_all(store)
-    assert follow(api)[0] == store.simulations.ended(now()) == []
+    assert follow(api)[0] == store.runs["simulations"].ended(now()) == []
     assert set(store.indexes.all_games()) == listed
 
 
@@ -84,7 +85,7 @@ def test_analyses(api, store, compiled):
     path = api.post("/v1/analyses", {"game_id": game.id}, key="k" * 16).headers["Location"]
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(api.get, f"{path}?wait=30")
-        runs.play_chunk(store)
+        chunks.play_chunk(store)
     assert len(waiting.result().ok["moves"]) == 2
     assert "cardfold_moves_analysed_total 2.0" in api.get("/metrics").content.decode()
     expire_all(store)
@@ -211,7 +212,7 @@ def test_simulations_go_on_without_the_shard_of_analyses(api, store, cluster, co
     simulation = api.post("/v1/simulations", {"game": "war", "players": 2, "games": 1}).ok
     victim.child.send_signal(signal.SIGSTOP)
     try:
-        runs.play_chunk(store)
+        chunks.play_chunk(store)
     finally:
         victim.child.send_signal(signal.SIGCONT)
     assert api.get(f"/v1/simulations/{simulation['id']}").ok["status"] == "finished"

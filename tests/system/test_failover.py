@@ -11,7 +11,7 @@ from itertools import count
 import pytest
 from redis import Redis
 
-from service.store import keys
+from service import keys
 from tests.chaos.failovers import Replicated
 from tests.chaos.link import Link
 from tests.client import Api
@@ -56,9 +56,11 @@ def test_a_repeat_is_not_acknowledged_if_its_first_try_was_lost(pair, api_with, 
     primary, _ = pair()
     api = api_with(redis_url=primary.url, wait_replicas=1)
     store, game = api.target.extensions["cardfold"].store, api.create()
-    move, confirm = partial(game.post, "/moves", game.legal(0), 0, key=KEY), store.confirm
+    move, confirm = partial(game.post, "/moves", game.legal(0), 0, key=KEY), store.receipts.confirm
     assert move().ok == move().ok
-    monkeypatch.setattr(store, "confirm", lambda *seen: (store.redis.flushall(), confirm(*seen)))
+    monkeypatch.setattr(
+        store.receipts, "confirm", lambda *seen: (store.redis.flushall(), confirm(*seen))
+    )
     move().refused(503, "storage_unavailable")
 
 

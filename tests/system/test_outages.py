@@ -7,9 +7,9 @@ from datetime import datetime
 import pytest
 from redis import Redis
 
+from service import keys
 from service.clock import now
-from service.store import keys
-from service.store.uptime import OUTAGE_MS
+from service.games.uptime import OUTAGE_MS
 from tests.client import Api, Game
 from tests.helpers import cardfold
 from tests.servers import RedisServer, Web, until, worker
@@ -53,7 +53,7 @@ def test_players_get_their_time_again(tmp_path, down):
 
 
 def test_a_move_to_a_new_store_is_an_outage_too(tmp_path, api, redis_url, monkeypatch):
-    monkeypatch.setattr("service.commands.now", lambda: now() - 3_600_000)
+    monkeypatch.setattr("service.games.commands.now", lambda: now() - 3_600_000)
     old = api.create("war", 2, move_seconds=61)
     export = cardfold("export", env={"REDIS_URL": redis_url}).stdout
     with RedisServer(tmp_path / "redis") as new, worker(tmp_path, new.url, "bots"):
@@ -68,7 +68,7 @@ def test_a_move_to_a_new_store_is_an_outage_too(tmp_path, api, redis_url, monkey
 
 
 def test_an_import_into_a_running_service_is_none(api, redis_url, live, service, monkeypatch):
-    monkeypatch.setattr("service.commands.now", lambda: now() - 3_600_000)
+    monkeypatch.setattr("service.games.commands.now", lambda: now() - 3_600_000)
     old = api.create("war", 2, move_seconds=3_000)
     export = cardfold("export", env={"REDIS_URL": redis_url}).stdout
     where = ("--data-dir", service.log.with_name("data"))

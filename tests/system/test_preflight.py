@@ -11,7 +11,8 @@ from redis.retry import Retry
 
 from cardfold.engine.errors import Unusable
 from service.settings import Settings, from_environment
-from service.store import Store, preflight
+from service.storage import Store
+from service.store import preflight
 from service.store.connection import ClusterUrl, connect
 from tests.client import Api
 from tests.cluster import cluster_node

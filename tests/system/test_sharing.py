@@ -5,15 +5,16 @@ from contextlib import ExitStack
 import pytest
 from redis import Redis
 
+from service import keys
 from service.clock import now
 from service.settings import Settings
-from service.store import Store, keys
+from service.storage import Store
 from service.store.backlog import Backlog
 from service.store.jobs import Jobs
 from tests.client import Api, Game
 from tests.helpers import contents
 from tests.servers import RedisServer, Web, until, worker
-from workers import runs as queued
+from workers import chunks as queued
 from workers.sweeps import queue_background_play
 from workers.turns import play_turns
 
@@ -123,7 +124,7 @@ def test_a_game_that_only_its_clock_plays_is_background_until_a_human_moves(
 ):
     game = api.create("war", 2, seed=1, move_seconds=1)
     for turn in range(1, 14):
-        monkeypatch.setattr("service.commands.now", lambda turn=turn: now() + 2_000 * turn)
+        monkeypatch.setattr("service.games.commands.now", lambda turn=turn: now() + 2_000 * turn)
         play_turns(store, game.id)
     assert store.indexes.until("background", now() + 10**6) == [game.id]
     game.post("/moves", {"type": "flip"}, 0)
@@ -216,11 +217,13 @@ def test_simulation_time_is_shared_by_client(api_with, store, monkeypatch, compi
     api = api_with(trusted_proxies=1)
     ids = [api.post("/v1/simulations", HUGE, headers=c).ok["id"] for c in [ANN] * 7 + [BO]]
     for simulation_id in ids:  # past their youth
-        store.simulations.change(simulation_id, lambda run: setattr(run, "seconds", 1))
+        store.runs["simulations"].change(simulation_id, lambda run: setattr(run, "seconds", 1))
     queued.warm_up(queued.GAMES["war"])
     for _ in range(60):
         queued.play_chunk(store)
-    seconds = [store.simulations.load(simulation_id).run.seconds - 1 for simulation_id in ids]
+    seconds = [
+        store.runs["simulations"].load(simulation_id).run.seconds - 1 for simulation_id in ids
+    ]
     assert seconds[-1] > sum(seconds) / 4  # by simulation, it would be an eighth
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from redis import Redis
 
-from service.store import keys
+from service import keys
 from tests.servers import RedisServer, until, worker
 
 pytestmark = pytest.mark.slow

@@ -43,9 +43,7 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         Figure("majority_points", lambda r: list(map(sum, r["majorities"])), per_seat=True),
     )
     bots = ("random", "greedy", "search", "expert")
-    later_bots = ("expert",)
     kernel = f"{__package__}.kernel"
-    format = 1
 
     def check(self, setup: Setup[Options, Layout]) -> None:
         if setup.layout is None:

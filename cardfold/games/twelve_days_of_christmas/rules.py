@@ -41,9 +41,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
     options, layout, result = Options, Layout, Result
     figures = (Figure("cards_left", itemgetter("cards_left"), per_seat=True, summarised=False),)
     bots = ("random", "greedy", "search", "expert")
-    later_bots = ("expert",)
     kernel = f"{__package__}.kernel"
-    format = 1
 
     def check(self, setup: Setup[Options, Layout]) -> None:
         if setup.layout is not None:

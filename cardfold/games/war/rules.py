@@ -42,7 +42,6 @@ class War(Game[State, Flip, AnyEvent]):
     round_limit = "max_rounds"
     bots = ("random", "greedy", "search")  # all alike, as there is nothing to choose
     kernel = f"{__package__}.kernel"
-    format = 1
 
     def check(self, setup: WarSetup) -> None:
         if setup.layout is None:

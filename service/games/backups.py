@@ -12,8 +12,8 @@ from operator import itemgetter
 
 from redis import ResponseError
 
+from service import keys
 from service.clock import now
-from service.store import keys
 from service.store.shards import Shards
 
 REMEMBERED = 2_000  # different ones, in each tag

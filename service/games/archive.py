@@ -10,14 +10,17 @@ from cardfold import games
 from cardfold.engine import Event, Game, Json, MoveEvent
 from cardfold.engine.errors import Problem, Unusable, require_known
 from cardfold.engine.events import GameCreated
-from cardfold.engine.limits import NEWEST_FORMAT
+from cardfold.engine.limits import GAME_FORMAT
 from cardfold.engine.snapshot import encode_snapshot
 from cardfold.engine.table import Table, evolve, fold, fold_log
 from cardfold.engine.values import encode
-from service.store import Store
+from service.games.indexes import unscheduling
+from service.games.log import GameLog, indexing
+from service.games.uptime import Uptime
+from service.keys import ID
 from service.store.damage import MISSHAPEN, damaged
 from service.store.entries import BATCH
-from service.store.log import ID, StreamMoved
+from service.store.streams import Append, StreamMoved, Version
 
 Moment = Annotated[int, msgspec.Meta(ge=0, lt=253_402_300_800_000)]  # before the year 10000
 
@@ -36,36 +39,36 @@ class _Outline(msgspec.Struct):
     events: list[msgspec.Raw]
 
 
-class Log(NamedTuple):
+class History(NamedTuple):
     """The same events, read by their game."""
 
     game: Game
     events: list[Event]
 
 
-def stored_game(store: Store, game_id: str) -> Archived:
+def stored_game(log: GameLog, game_id: str) -> Archived:
     """Needs no game's code."""
     try:
-        head = store.log.head(game_id)
+        head = log.streams.head(game_id)
     except Problem as problem:
-        if problem.code == "not_found" and store.log.exists(game_id):
-            raise damaged("Game", game_id, "all its events are missing") from None
+        if problem.code == "not_found" and log.exists(game_id):
+            raise damaged("game", game_id, "all its events are missing") from None
         raise
     events: list[Json] = []
-    for entry in store.log.entries.between(game_id, 0, head.seq):
+    for entry in log.entries.between(game_id, 0, head.version.seq):
         try:
             events.append(msgspec.json.decode(entry, type=dict))
         except MISSHAPEN:
-            raise damaged("Game", game_id, f"event {len(events) + 1} cannot be read") from None
-    store.log.entries.require_whole(game_id)
-    next_game = head.next_game.decode() if head.next_game else None
+            raise damaged("game", game_id, f"event {len(events) + 1} cannot be read") from None
+    log.entries.require_whole(game_id)
+    next_game = (head.notes[0] or b"").decode() or None
     return Archived(int(head.format), game_id, next_game, events)
 
 
-def export_game(store: Store, game_id: str) -> Archived:
-    archived = stored_game(store, game_id)
+def export_game(log: GameLog, game_id: str) -> Archived:
+    archived = stored_game(log, game_id)
     try:
-        log_of(archived)  # a fault shows now, and not on the day when the backup is needed
+        history_of(archived)  # a fault shows now, and not on the day when the backup is needed
     except Problem as problem:
         if problem.code != "game_not_loaded":  # which must not keep it out of the backup
             raise
@@ -86,7 +89,7 @@ def read_game(text: str) -> Archived:
     try:
         fields = msgspec.json.decode(text, type=dict)
         if isinstance(fields.get("format"), int):  # first, as a newer format may have other fields
-            require_known(fields["format"], NEWEST_FORMAT, "format")
+            require_known(fields["format"], GAME_FORMAT, "format")
         return msgspec.convert(fields, Archived)
     except msgspec.DecodeError as error:
         raise Unusable(f"This is no exported game. {error}") from None
@@ -94,7 +97,7 @@ def read_game(text: str) -> Archived:
         raise Unusable("This is no exported game. It nests too deep.") from None
 
 
-def log_of(archived: Archived) -> Log:
+def history_of(archived: Archived) -> History:
     """Raises unless the events make a game that can be stored."""
     if not all(ID.fullmatch(its_id) for its_id in (archived.id, archived.next_game or archived.id)):
         raise Unusable("A game's id must be 32 hex digits.")
@@ -110,26 +113,26 @@ def log_of(archived: Archived) -> Log:
         if table:
             fault = "one of them has a value of the wrong kind"
             encode_snapshot(table)
-            return Log(table.game, events)
+            return History(table.game, events)
     raise Unusable(f"The events of game {archived.id} do not fit together: {fault}.")
 
 
-def import_game(store: Store, archived: Archived) -> bool:
+def import_game(log: GameLog, archived: Archived) -> bool:
     """Add the events that the store lacks, and say if there were any. Nothing is overwritten."""
-    log, table, append, stored = log_of(archived), None, b"", []
-    if store.log.exists(archived.id):
-        stored = stored_game(store, archived.id).events  # first, as it knows an emptied stream
-        _, table, append, *_ = store.log.load(archived.id)
+    history, table, append, stored = history_of(archived), None, b"", []
+    if log.exists(archived.id):
+        stored = stored_game(log, archived.id).events  # first, as it knows an emptied stream
+        _, table, append, *_ = log.load(archived.id)
         if len(stored) < min(table.seq, len(archived.events)):
             raise _changed(archived)
     if stored[: len(archived.events)] != archived.events[: len(stored)]:
         raise Unusable(f"Game {archived.id} is here with other events, and was left as it is.")
     try:
-        _append(store, archived, log, table, append)
+        _append(log, archived, history, table, append)
     except StreamMoved:
         raise _changed(archived) from None
     if archived.next_game:
-        store.log.link(archived.id, archived.next_game)
+        log.link(archived.id, archived.next_game)
     return len(archived.events) > len(stored)
 
 
@@ -137,14 +140,21 @@ def _changed(archived: Archived) -> Unusable:
     return Unusable(f"Game {archived.id} changed during the import. Run it again.")
 
 
-def _append(store: Store, archived: Archived, log: Log, table: Table | None, append: bytes) -> None:
-    for batch in _batches(log.events, start=table.seq if table else 0):
-        events, encoded = log.events[batch], list(map(encode, archived.events[batch]))
-        table = fold(table, events) if table else fold_log(log.game, events)
-        is_last = table.seq == len(log.events)  # no bot may play on from the middle
-        if is_last and not table.finished:
-            store.uptime.await_service(archived.id)
-        append = store.log.append(archived.id, append, events, table, wake=is_last, encoded=encoded)
+def _append(
+    log: GameLog, archived: Archived, history: History, table: Table | None, append: bytes
+) -> None:
+    """The very bytes that were exported, in their own format."""
+    version = Version(table.seq if table else 0, append)
+    for batch in _batches(history.events, start=version.seq):
+        events, encoded = history.events[batch], list(map(encode, archived.events[batch]))
+        table = fold(table, events) if table else fold_log(history.game, events)
+        writes = indexing(archived.id, events, table)
+        if table.seq < len(history.events):  # no bot may play on from the middle
+            writes += unscheduling(archived.id)
+        elif not table.finished:
+            Uptime(log.database.scripts).await_service(archived.id)
+        step = Append(encoded, table, writes, is_last=table.finished, format=archived.format)
+        version = log.streams.append(archived.id, version, step)
 
 
 def _batches(events: Sequence[Event], start: int) -> Iterator[slice]:

@@ -4,12 +4,14 @@ All that one script touches shares a hash tag, as Redis Cluster demands. A game'
 digit of its id, and each tag has indexes of its own.
 """
 
+import re
+
 TAGS = "0123456789abcdef"
 SIMULATIONS = "simulations"  # the one tag of all simulations
 ANALYSES = "analyses"  # and that of all analyses
 SERVICE = "service"  # the tag of what belongs to no game
 ALL_TAGS = (*TAGS, SIMULATIONS, ANALYSES, SERVICE)
-FINISHED = ("finished", "unpacked", "packed")  # games by their ends' times: see scripts/feed.lua
+ID = re.compile("[0-9a-f]{32}")
 
 
 def key(tag: str, name: str) -> str:
@@ -20,18 +22,18 @@ def tag_of(name: str) -> str:
     return name[name.index("{") + 1 : name.index("}")]
 
 
-def game(game_id: str, part: str) -> str:
-    """`events`, `snapshot` or `next`. The first also names the game's channel."""
-    return key(game_id[0], f"game:{game_id}:{part}")
+def part(noun: str, its_id: str, name: str) -> str:
+    return f"cardfold:{{{its_id[0]}}}:{noun}:{its_id}:{name}"
 
 
-def of_game(game_id: str) -> list[str]:
-    return [game(game_id, part) for part in ("events", "snapshot", "next")]
+def game(game_id: str, name: str) -> str:
+    """`events`, which also names its channel, `snapshot`, or a note."""
+    return part("game", game_id, name)
 
 
 def of_feed(tag: str) -> list[str]:
-    """The feed, which also names its channel, and the indexes that a finished game goes through."""
-    return [key(tag, name) for name in ("feed", "feed:places", "feed:history", *FINISHED)]
+    """The first also names its channel."""
+    return [key(tag, name) for name in ("feed", "feed:places", "feed:history")]
 
 
 def receipt(tag: str, name: str) -> str:

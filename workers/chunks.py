@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from redis import RedisError
 
@@ -12,42 +12,32 @@ from cardfold.engine.errors import Problem
 from cardfold.games import GAMES
 from cardfold.simulation.chunks import warm_up
 from service.clock import now
-from service.runs import LEASE_MS, Chunk, Run, Tally
-from service.runs.analysis import AnalysisRun
-from service.store import Store
-from service.store.runs import Runs
-from workers import analyses, simulations
-
-TURN_SECONDS = 3  # a worker that is told to stop first ends its job
+from service.runs.repository import Runs
+from service.runs.run import LEASE_MS, Chunk, Run
+from service.storage import Store
 
 
 class Work(NamedTuple):
-    """A run, and what its kind does with it."""
-
     run: Run
     runs: Runs
     client: str
-    rank: Callable[[Any], tuple[float, int]]  # the lowest goes first, among one client's
-    play: Callable[[Any, Chunk], Tally]
 
 
 def _waiting(store: Store) -> Iterator[Work]:
-    for runs, kind in ((store.simulations, simulations), (store.analyses, analyses)):
+    for runs in store.runs.values():
         # On a cluster each kind may have another shard, whose outage is its own.
         with suppress(RedisError) if store.shards.is_cluster else nullcontext():
-            for run, client in _ready(runs):
-                yield Work(run, runs, client, kind.rank, kind.play_chunk)
+            yield from _ready(runs)
 
 
-def _ready(runs: Runs) -> Iterator[tuple[Run, str]]:
-    """Each with its client."""
+def _ready(runs: Runs) -> Iterator[Work]:
     active = runs.active()
     clients = runs.clients() if active else {}
     for run_id in active:
         with suppress(Problem):  # deleted meanwhile, or of a newer format
             run = runs.load(run_id).run
             if run.has_work(now()) and run.request.game in GAMES:
-                yield run, clients.get(run_id, "")
+                yield Work(run, runs, clients.get(run_id, ""))
 
 
 def call_a_worker(store: Store) -> None:
@@ -56,22 +46,12 @@ def call_a_worker(store: Store) -> None:
         store.jobs.play_chunk()
 
 
-def take_turn(store: Store) -> None:
-    """One chunk, and after one of an analysis the next.
-
-    A worker of the first release knows no analyses, and drops the job that calls for one.
-    """
-    until = time.monotonic() + TURN_SECONDS
-    while isinstance(play_chunk(store), AnalysisRun) and time.monotonic() < until:
-        pass
-
-
 def play_chunk(store: Store) -> Run | None:
     """Play the next chunk for the client that is least ahead of an equal share of the workers."""
     workers = max(1, store.vitals.workers()["simulations"])
     waiting = list(_waiting(store))
     debts = store.simulation_shares.debts({work.client for work in waiting})
-    for work in sorted(waiting, key=lambda work: (debts[work.client], work.rank(work.run))):
+    for work in sorted(waiting, key=lambda work: (debts[work.client], work.run.rank())):
         if chunk := _lease(work, workers):
             call_a_worker(store)
             began = time.monotonic()
@@ -94,9 +74,9 @@ def _play(store: Store, work: Work, chunk: Chunk) -> None:
         with _renewing(work, chunk):
             warm_up(GAMES[run.request.game])
             began = time.perf_counter()
-            tally = work.play(run, chunk)
+            tally = run.play(chunk)
             seconds = time.perf_counter() - began
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         reason = f"{type(error).__name__}: {error}"
         runs.change(run.id, lambda run: run.give_back(chunk.first, reason))
         call_a_worker(store)

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Sequence
 
 from cardfold.engine.table import Table
+from service import keys
 from service.clock import now
-from service.store import keys
-from service.store.script import Call, Scripts
+from service.store.script import Call, Script, Scripts
 
 BEAT_SECONDS = 0.5
 DOUBT_MS = 1_000  # after this silence, clocks hold until it is clear whether it is an outage
@@ -14,6 +14,9 @@ OUTAGE_MS = 2_000
 MOST_GRACE_SECONDS = 60
 
 Outages = Sequence[tuple[int, int]]  # when each began and ended, in order. They can overlap
+
+HEARTBEAT = Script(__package__, "heartbeat")
+SILENCE = Script(__package__, "silence")
 
 
 def deadline_after(outages: Outages, table: Table) -> int | None:
@@ -57,7 +60,7 @@ class Uptime:
 
     def past_outages(self, game_id: str) -> Outages | None:
         """None while a role is silent, or has yet to note that it was."""
-        silence, outages = self.scripts.run("silence", _keys(self._home(game_id[0])), [])
+        silence, outages = self.scripts.run(SILENCE, _keys(self._home(game_id[0])), [])
         return None if silence > DOUBT_MS else _read(outages)
 
     def await_service(self, game_id: str) -> None:
@@ -67,7 +70,7 @@ class Uptime:
 
     def _beat(self, role: str, *homes: str) -> None:
         calls: list[Call] = [(_keys(home), [role, OUTAGE_MS, now()]) for home in homes]
-        for home, reply in zip(homes, self.scripts.attempt_all("heartbeat", calls), strict=True):
+        for home, reply in zip(homes, self.scripts.attempt_all(HEARTBEAT, calls), strict=True):
             if not isinstance(reply, Exception):  # a Redis that takes no heartbeat takes no move
                 self._outages[home], self._heard_at[home] = _read(reply), now()
 

@@ -2,23 +2,27 @@
 
 import secrets
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from cardfold.engine import Json
 from cardfold.engine.errors import Problem, require_known
-from cardfold.engine.limits import NEWEST_FORMAT
+from cardfold.engine.limits import GAME_FORMAT
+from service import keys
 from service.clock import now
-from service.runs import Run, Tally
-from service.store import keys
+from service.runs.run import Run, Tally
+from service.store.batcher import Command, Reply
 from service.store.damage import MISSHAPEN, damaged
-from service.store.log import ID, NO_RECEIPT, Receipt, Repeated
-from service.store.script import Argument, Scripts
-from service.store.shards import Shards
+from service.store.database import Database
+from service.store.receipts import NO_RECEIPT, Receipt, Repeated
+from service.store.script import Script
 from service.store.shares import NO_LIMIT, Share
 
 T = TypeVar("T")
+
+DELETE_RUN = Script(__package__, "delete_run")
+SAVE_RUN = Script(__package__, "save_run")
 
 
 class StoredRun(NamedTuple):
@@ -31,20 +35,16 @@ class StoredRun(NamedTuple):
         try:
             return msgspec.json.decode(self.encoded_tally or b"{}", type=run.tally_type)
         except MISSHAPEN:
-            raise damaged(run.noun.capitalize(), run.id, "its tally cannot be read") from None
+            raise damaged(run.noun, run.id, "its tally cannot be read") from None
 
     def show(self) -> Json:
         return self.run.show(self.tally())
 
 
 class Runs:
-    """All their keys have one `tag`, which is also their name. `counter` counts the items done."""
-
-    def __init__(
-        self, shards: Shards, scripts: Scripts, kind: type[Run], tag: str, counter: str
-    ) -> None:
-        self.shard, self.scripts = shards.of(tag), scripts
-        self.kind, self.tag, self.counter = kind, tag, counter
+    def __init__(self, database: Database, kind: type[Run]) -> None:
+        self.shard, self.scripts = database.shards.of(kind.tag), database.scripts
+        self.kind, self.tag = kind, kind.tag
         self._active = self.key("active")  # ranked by whose turn it is
         self._ended = self.key("ended")
         self._clients = self.key("clients")  # who asked for each unfinished one
@@ -54,8 +54,8 @@ class Runs:
         return keys.key(self.tag, name)
 
     def load(self, run_id: str) -> StoredRun:
-        found: Any = [None]
-        if ID.fullmatch(run_id):
+        found: Reply = [None]
+        if keys.ID.fullmatch(run_id):
             found = self.shard.redis.hmget(self.key(run_id), ["run", "version", "tally"])
         if found[0] is None:
             raise Problem("not_found", f"There is no {self.kind.noun} with this id.")
@@ -64,10 +64,10 @@ class Runs:
     def _decode(self, run_id: str, encoded: bytes) -> Run:
         try:
             run = msgspec.json.decode(encoded)
-            require_known(run["format"], NEWEST_FORMAT, "format")
+            require_known(run["format"], GAME_FORMAT, "format")
             return msgspec.convert(run, self.kind)
         except MISSHAPEN:
-            raise damaged(self.kind.noun.capitalize(), run_id, "it cannot be read") from None
+            raise damaged(self.kind.noun, run_id, "it cannot be read") from None
 
     def create(self, run: Run, room: int, share: Share, receipt: Receipt) -> None:
         reply = self._save(run, b"", None, 0, room, share, receipt)
@@ -109,34 +109,40 @@ class Runs:
         share: Share = NO_LIMIT,
         receipt: Receipt = NO_RECEIPT,
     ) -> int | bytes:
-        own, at = self.key(run.id), now()
-        encoded = [msgspec.json.encode(run), msgspec.json.encode(tally) if tally else b""]
-        ranks: list[Argument] = [0 if run.is_young else at, at if run.ended else ""]
-        arguments = [run.id, previous, secrets.token_hex(6), *encoded, *ranks, self.counter, items]
-        indexes = [self._active, self._ended, self._clients]
-        reply: int | bytes = self.scripts.commit(
-            "save_run",
-            [own, *indexes, receipt.key or own, self.key("counters")],
-            [*arguments, room, receipt.value, receipt.seconds, *share],
+        own, version = self.key(run.id), secrets.token_hex(6)
+        writes: list[Command] = [("HSET", own, "version", version, "run", msgspec.json.encode(run))]
+        if tally:
+            writes.append(("HSET", own, "tally", msgspec.json.encode(tally)))
+            writes.append(("HINCRBY", self.key("counters"), run.metric[0], items))
+        if not previous:
+            writes += [("HSET", self._clients, run.id, share.client), *receipt.writes()]
+        if run.ended:  # ZREM goes first, so that a full Redis lets it end
+            ended = [("ZADD", self._ended, now(), run.id), ("HDEL", self._clients, run.id)]
+            writes = [("ZREM", self._active, run.id), *writes, *ended, ("WAKE", own)]
+        else:
+            writes.append(("ZADD", self._active, 0 if run.is_young else now(), run.id))
+        used = [own, self._active, self._clients, receipt.key or own]
+        reply: int | bytes = self.scripts.write(
+            SAVE_RUN, used, [previous, version, room, *share], writes
         )
         return reply
 
     def delete(self, run_id: str) -> None:
         used = [self.key(run_id), self._active, self._ended, self._clients]
-        self.scripts.commit("delete_run", used, [run_id])
+        self.scripts.run(DELETE_RUN, used, [run_id], confirmed=True)
 
     def active(self) -> list[str]:
         """The unfinished ones: first the young, then whichever has waited longest."""
         return _ids(self.shard.redis.zrange(self._active, 0, -1))
 
     def clients(self) -> dict[str, str]:
-        """By run. One that an older release queued has none."""
-        found: Any = self.shard.redis.hgetall(self._clients)
+        """By run. One that 1.0.0 queued has none."""
+        found: Reply = self.shard.redis.hgetall(self._clients)
         return {run_id.decode(): client.decode() for run_id, client in found.items()}
 
     def ended(self, until: int) -> list[str]:
         return _ids(self.shard.redis.zrangebyscore(self._ended, 0, until))
 
 
-def _ids(members: Any) -> list[str]:
+def _ids(members: Reply) -> list[str]:
     return [member.decode() for member in members]

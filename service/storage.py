@@ -1,0 +1,34 @@
+"""All that the service keeps."""
+
+from cardfold import own_games
+from service.games.backups import Backups
+from service.games.indexes import Indexes
+from service.games.log import GameLog
+from service.games.migrations import migrate
+from service.games.uptime import Uptime
+from service.runs.kinds import KINDS
+from service.runs.repository import Runs
+from service.settings import Settings
+from service.store.database import Database
+from service.store.feed import Feed
+from service.store.shares import Rates, Shares
+
+
+class Store(Database):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        own_games.load_listed()
+        self.log = GameLog(self)
+        self.indexes = Indexes(self.shards, self.scripts)
+        self.feed = Feed(self.scripts)
+        self.uptime = Uptime(self.scripts)
+        self.backups = Backups(self.shards)
+        self.runs = {kind.tag: Runs(self, kind) for kind in KINDS}
+        self.rates = Rates(self.scripts)
+        self.bot_shares = Shares(self.shards, self.scripts, "bots")
+        self.simulation_shares = Shares(self.shards, self.scripts, "simulations")
+
+    def prepare(self) -> None:
+        """Before a process serves it."""
+        self.require_fit()
+        migrate(self.scripts)
