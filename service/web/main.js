@@ -2,7 +2,8 @@
 
 import { orProblem, request } from "./lib/api.js";
 import { h } from "./lib/dom.js";
-import { Problem, dismissProblem, showProblem } from "./lib/notices.js";
+import { ignoreDoubleClicks } from "./lib/double-clicks.js";
+import { Problem, dismissProblem, lastWords, showProblem } from "./lib/notices.js";
 import { beginVisit, sleep } from "./lib/visit.js";
 import { gameScreen } from "./play/game.js";
 import { homeScreen } from "./play/home.js";
@@ -23,14 +24,15 @@ const ROUTES = [
   [/^\/simulate$/, "simulate", simulateScreen],
 ];
 
-const STRAY_END = /(%20|[./,;:!)])+$/; // which a link picks up from the sentence around it
+// What a link picks up from the sentence around it: marks, brackets, quotes and spaces.
+const STRAY_END = /([./,;:!?)\]'*]|%(2[02]|3E|C2%BB|E[23]%80%\w\w))+$/;
 const HEARTBEAT_MS = 5000;
 
 const main = document.querySelector("main");
 let rules;
 
 async function openScreen(signal) {
-  const [typedPath, ...search] = location.hash.slice(1).split("?");
+  const [typedPath, ...search] = location.hash.slice(1).replace(STRAY_END, "").split("?");
   const path = typedPath.replace(STRAY_END, "");
   const [pattern, section, screen] = ROUTES.find(([pattern]) => pattern.test(path)) ?? [];
   for (const link of document.querySelectorAll("nav a")) {
@@ -57,12 +59,7 @@ async function heartbeat(signal) {
 
 function deadEnd(error) {
   if (!(error instanceof Problem)) throw error;
-  return h(
-    "section.panel.narrow",
-    h("h1", "That did not work"),
-    h("p", error.message),
-    h("p", h("a.button", { href: "#/" }, "Back to the games")),
-  );
+  return lastWords("That did not work", error.message);
 }
 
 /** The first screen leaves the focus at the top of the page, as any page does. */
@@ -88,4 +85,5 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
 });
 addEventListener("hashchange", () => navigate({ isFirst: false }));
+ignoreDoubleClicks();
 navigate({ isFirst: true });

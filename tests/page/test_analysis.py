@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.analysis.records import ending_soon, record_of
 from tests.client import Api
 from tests.helpers import cardfold
-from tests.page.helpers import PHONE, TOO_WIDE
+from tests.page.helpers import ON_ITS_SIDE, PHONE, TOO_WIDE
 
 
 def panel_of(visitor):
@@ -42,7 +42,7 @@ def test_it_tells_what_the_command_does_and_leads_to_that_moment(visitor, live):
     )
     visitor.upload(record.encode())
     visitor.button("Analyse").click()
-    rows = panel_of(visitor).locator(".rows div > *")
+    rows = panel_of(visitor).locator(".rows span")
     expect(rows).to_have_text([line for mistake in told for line in mistake])
     assert len(told) > 3
 
@@ -50,7 +50,7 @@ def test_it_tells_what_the_command_does_and_leads_to_that_moment(visitor, live):
     panel_of(visitor).get_by_role("button").last.click()
     seat = record_of(moves=24)["moves"][number - 1]["seat"]
     expect(visitor.field("View")).to_have_value(str(seat))
-    expect(visitor.button("Play on from here")).to_be_focused()
+    expect(visitor.page.get_by_role("note")).to_contain_text(told[-1][1])
     visitor.button("Play on from here").click()
     visitor.my_turn.wait_for()
     fork = live.get(f"/v1/games/{visitor.game_id}").ok
@@ -101,3 +101,60 @@ def test_war_offers_none(visitor, live, route):
     visitor.open(route.format(live.create("war", 2, options={"max_rounds": 1}).play().id))
     visitor.score.or_(visitor.slider).first.wait_for()
     expect(visitor.page.get_by_text("Analyse")).to_have_count(0)
+
+
+def test_another_games_analysis_is_never_shown(visitor, live):
+    other_moves = ending_soon() | {
+        "moves": [ending_soon()["moves"][0], {"seat": 1, "type": "pass"}]
+    }
+    other_cards = ending_soon() | {"layout": {"hands": [[9, 9], [3], [10, 12]]}}
+    ids = [live.post("/v1/analyses", record).ok["id"] for record in (other_moves, other_cards)]
+    routes = [f"/replay/game/{live.create(**ending_soon()).id}?analysis={id}" for id in ids]
+    seed = "/replay/seed?game=twelve_days&players=random,random,random&seed="
+    visitor.open(f"{seed}1&analysis=new")
+    expect(visitor.page).to_have_url(re.compile(r"analysis=\w{32}"))
+    first = re.search(r"analysis=\w+", visitor.page.url)[0]
+    routes += [f"{seed}2&{first}", f"{seed}1&options.unwon_gift=discard&{first}"]
+    for route in routes:
+        visitor.open(route)
+        panel_of(visitor).get_by_text("Worst moves").wait_for()
+        assert route[-32:] not in visitor.field("Link to this moment").input_value()
+
+    sent = posts_of(visitor)
+    visitor.open(f"{seed}1&{first}")
+    panel_of(visitor).get_by_text("Worst moves").wait_for()
+    assert not any("analyses" in url for url in sent)
+
+
+def test_a_player_finds_their_worst_move_and_what_came_of_it(visitor, live):
+    game = live.create(**record_of() | {"players": 3})
+    visitor.keep_ticket(game, 1)
+    visitor.open(f"/replay/game/{game.id}?analysis=new")
+    panel = panel_of(visitor)
+    expect(panel.get_by_role("heading", level=3)).to_have_text(["You", "Player 1", "Player 3"])
+    expect(panel.locator(".legend bdi")).to_have_text(["Player 1", "You", "Player 3"])
+    expect(visitor.seat(1).locator("bdi")).to_have_text("You")
+    expect(panel.locator(".x-axis span")).to_have_text(["Day 1", "Day 7", "Day 12"])
+    expect(panel.locator(".y-axis span")).to_have_text(["100%", "50%", "0%"])
+    expect(panel).to_contain_text("only what the mover could see")
+    rows = panel.locator(".rows li:has(button)")
+    expect(panel.locator(".mark")).to_have_count(rows.count())
+    for row in rows.all():
+        told = row.inner_text()
+        day, number = re.match(r"Day (\d+): .*\nMove (\d+)", told).groups()
+        assert int(day) == (int(number) + 5) // 6
+        assert re.search("That (left the race|handed .* a low card)" if ": give" in told else "takes", told)
+
+
+@pytest.mark.parametrize("viewport", [PHONE, ON_ITS_SIDE])
+def test_go_there_shows_the_table_and_space_plays_the_replay(new_visitor, live, viewport):
+    visitor = new_visitor(viewport=viewport, has_touch=True, is_mobile=True)
+    game = live.create(**record_of())
+    visitor.open(f"/replay/game/{game.id}?analysis=new")
+    panel_of(visitor).get_by_role("button").last.tap()
+    expect(visitor.page.get_by_role("note")).to_be_in_viewport(ratio=1)
+    expect(visitor.page.locator(".hand")).to_be_in_viewport()
+    sent = posts_of(visitor)
+    visitor.page.keyboard.press("Space")
+    visitor.score.wait_for()
+    assert (sent, visitor.game_id) == ([], game.id)

@@ -1,6 +1,10 @@
 """Several browsers at one table."""
 
+import re
+
 from playwright.sync_api import expect
+
+from tests.client import Api
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -98,3 +102,43 @@ def test_an_invitation_may_end_in_stray_punctuation(visitor, live):
         expect(visitor.button("Take a seat")).to_be_visible()
     visitor.button("Take a seat").click()
     assert invitation(visitor).endswith(game.id)
+
+
+def test_after_a_rematch_is_closed_the_others_can_ask_for_another(new_visitor, live):
+    host, guest, slow = (new_visitor() for _ in range(3))
+    game = live.create("war", 3, options={"max_rounds": 1}, move_seconds=600).play()
+    for seat, visitor in enumerate([host, guest, slow]):
+        visitor.tolerate("status of 404")
+        visitor.keep_ticket(game, seat)
+        visitor.open(f"/game/{game.id}")
+    host.button("Rematch").click()
+    guest.button("Join the rematch").click()
+    guest.my_turn.wait_for()
+    slow.button("Join the rematch").wait_for()
+    host.button("Close the table").click()
+    host.button("Close it").click()
+
+    expect(guest.page).to_have_title("This table has been closed · cardfold")
+    slow.button("Rematch").wait_for()
+    guest.page.reload()
+    guest.link("Back to the last game").click()
+    guest.button("Rematch").click()
+    slow.button("Join the rematch").click()
+    slow.button("Flip").click()
+    expect(guest.log).to_contain_text("Player 3 flips")
+
+
+def test_the_clock_is_back_as_soon_as_the_server_is(new_visitor, own_server):
+    with own_server() as server:
+        visitor = new_visitor(server.url)
+        visitor.tolerate("net::ERR_")
+        visitor.sit_at(Api(server.url).create("war", 2, move_seconds=600))
+        server.kill()
+        expect(visitor.contact).to_contain_text("No contact")
+        expect(visitor.page.get_by_role("timer")).to_have_count(0)
+        with visitor.page.expect_response("**/v1/games/*") as first:
+            server.start()
+        assert first.value.url.endswith("wait=0")
+        expect(visitor.contact).to_be_empty()
+        expect(visitor.page.get_by_role("timer")).to_contain_text(re.compile("9:5|10:00"))
+        visitor.page.close()

@@ -86,3 +86,30 @@ def test_what_the_server_cannot_load_harms_no_list(visitor, live):
     expect(visitor.heading).to_have_text("That did not work")
     expect(visitor.page.get_by_role("main")).to_contain_text("Snap is not loaded.")
     expect(visitor.contact).to_be_empty()
+
+
+def test_opening_a_game_leaves_its_date_and_place(visitor, live):
+    games = [live.create("war", 2, options={"max_rounds": 1}).play() for _ in range(2)]
+    for game in games:
+        visitor.keep_ticket(game)
+    visitor.open("/")
+    rows = visitor.rows("Your games")
+    expect(rows).to_have_count(2)
+    before = [row.inner_html() for row in rows.all()]
+    rows.last.get_by_text("Result").click()
+    visitor.score.wait_for()
+    visitor.open("/")
+    expect(rows).to_have_count(2)
+    assert [row.inner_html() for row in rows.all()] == before
+
+
+def test_a_friends_rematch_shows_on_the_home_screen(visitor, live):
+    game = live.create("war", ["human", {"name": "Bo"}], options={"max_rounds": 1}).play()
+    visitor.keep_ticket(game)
+    visitor.open("/")
+    expect(visitor.rows("Your games")).to_have_count(1)
+    rematch = game.post("/rematch", None, 1).ok
+    expect(visitor.rows("Your games").first).to_contain_text("Your turnA rematch with Bo")
+    visitor.link("Resume").click()
+    visitor.my_turn.wait_for()
+    assert visitor.game_id == rematch["id"]

@@ -113,6 +113,16 @@ def test_a_game_of_ones_own_is_played_from_the_home_screen(new_visitor, tmp_path
         visitor.open("/")
         visitor.page.get_by_role("article", name="Goofspiel").get_by_text("Play now").click()
         expect(visitor.page.locator(".controls button")).to_have_count(13)
+        bids = visitor.page.locator(".controls button")
+        bids.nth(6).hover()
+        for count in (1, 2):  # a double click, between whose halves the next bids are offered
+            visitor.page.mouse.down(click_count=count)
+            visitor.page.mouse.up(click_count=count)
+            expect(bids).to_have_count(12)
+        bids.first.press("Enter")
+        expect(bids).to_have_count(11)
+        expect(bids.first).to_be_focused()
+        expect(visitor.log.get_by_text("You: bid")).to_have_count(2)
         visitor.play_to_the_end()
         expect(state_row(visitor, "Rounds")).to_have_text("13")
         visitor.page.close()  # or it would miss the server

@@ -2,14 +2,15 @@
 
 import re
 import time
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.helpers import ON_ITS_SIDE, SMALL_PHONE, TOO_WIDE
 from tests.servers import until
 
 BOTS = {"Seat 2": "greedy", "Seat 3": "random"}
-SMALL_PHONE = {"width": 360, "height": 640}
 CHRISTMAS = "twelve_days_of_christmas"
 
 
@@ -225,6 +226,8 @@ def test_against_bots_a_bot_plays_at_the_tables_pace_until_stopped(visitor, live
     visitor.button("Let a bot play").click()
     expect(visitor.page.get_by_text("A bot is playing for you.")).to_be_visible()
     expect(visitor.log).to_contain_text("You bid")
+    visitor.page.reload()
+    expect(visitor.log.get_by_text("You bid").nth(1)).to_be_attached()
     visitor.button("Take my seat back").click()
     visitor.my_turn.wait_for()
     assert game.view()["status"] == "playing"
@@ -250,14 +253,24 @@ def test_taps_that_go_on_after_the_end_start_no_rematch(new_visitor, live):
     expect(visitor.my_turn).to_be_visible()
 
 
-@pytest.mark.parametrize(("game", "seats"), [("war", 4), ("twelve_days", 6), (CHRISTMAS, 6)])
-def test_at_a_full_table_the_move_is_on_a_small_screen(new_visitor, live, game, seats):
-    visitor = new_visitor(viewport=SMALL_PHONE)
+@pytest.mark.parametrize("screen", [SMALL_PHONE, ON_ITS_SIDE, {"width": 1280, "height": 720}])
+@pytest.mark.parametrize(
+    ("name", "seats", "cards"),
+    [("war", 4, 0), ("twelve_days", 6, 0), *((CHRISTMAS, *n) for n in [(6, 13), (4, 16), (3, 26)])],
+)
+def test_at_a_full_table_the_move_is_on_a_small_screen(
+    new_visitor, live, screen, name, seats, cards
+):
+    visitor, options = new_visitor(viewport=screen), {"hand_size": cards} if cards else {}
     players = [{"name": "W" * 64}] * seats
-    visitor.sit_at(live.create(game, players, seed="full", move_seconds=600))
+    game = live.create(name, players, seed="full", move_seconds=600, options=options)
+    assert game.post("/autoplay", {"bot": "random"}, 1).ok
+    visitor.sit_at(game)
+    expect(visitor.seat(1).get_by_text("bot plays")).to_be_in_viewport(ratio=1)
+    assert not visitor.page.evaluate(TOO_WIDE)
     near, controls = (visitor.page.locator(part).bounding_box() for part in (".near", ".controls"))
     assert near["y"] + near["height"] <= controls["y"], "the controls cover the hand"
-    assert controls["y"] + controls["height"] <= SMALL_PHONE["height"]
+    assert controls["y"] + controls["height"] <= screen["height"]
 
 
 @pytest.mark.parametrize(
@@ -289,3 +302,106 @@ def test_a_win_by_wars_says_so(visitor, live):
     game = live.create("war", ["random"] * 2, seed="wars", options={"wars_to_win": 2}).play()
     visitor.open(f"/game/{game.id}")
     expect(visitor.caption).to_contain_text("as the first to win 2 wars.")
+
+
+@pytest.mark.parametrize("name", ["war", "twelve_days", CHRISTMAS])
+def test_a_stand_in_keeps_the_chosen_pace_when_the_last_friend_leaves(new_visitor, live, name):
+    visitor, game = (
+        new_visitor(pace="slow"),
+        live.create(name, ["human", "human", "random"], seed=1),
+    )
+    visitor.sit_at(game)
+    pauses = []
+    for pace in ("slow", "normal"):
+        with visitor.page.expect_response("**/autoplay") as sent:
+            visitor.fill({"Pace": pace}) if pauses else visitor.button("Let a bot play").click()
+        pauses.append(sent.value.request.post_data_json["pause_ms"])
+        visitor.button("Take my seat back").wait_for()
+    assert pauses[0] > pauses[1] > 2000
+    assert game.post("/autoplay", {"bot": "random"}, 1).ok
+    until(lambda: game.view()["stand_in_moves"][0] >= 2)
+    times = [e["at"] for e in game.events() if e.get("seat") == 0 and e["type"] != "autoplay_set"]
+    first, second = map(datetime.fromisoformat, times[:2])
+    assert second - first >= timedelta(milliseconds=pauses[1])
+    visitor.button("Take my seat back").click()
+    visitor.my_turn.wait_for()
+
+
+def test_a_double_click_takes_the_seat_back_and_makes_no_move(visitor, live):
+    game = live.create("war", 2)
+    visitor.sit_at(game)
+    visitor.button("Let a bot play").click()
+    expect(visitor.log).to_contain_text("You flip")
+    visitor.button("Take my seat back").hover()
+    visitor.page.mouse.down()
+    visitor.page.mouse.up()
+    expect(visitor.log).to_contain_text("You take the seat back.")
+    assert game.post("/moves", {"type": "flip"}, 1).ok
+    visitor.my_turn.wait_for()
+    seq = game.view()["seq"]
+    for label in ("Flip", "Flip for me"):
+        visitor.button(label).hover()
+        visitor.page.mouse.down(click_count=2)
+        visitor.page.mouse.up(click_count=2)
+    visitor.page.reload()
+    visitor.my_turn.wait_for()
+    assert game.view()["seq"] == seq
+
+
+def test_flipping_for_me_outlasts_a_reload(visitor, live):
+    game = live.create("war", 2)
+    visitor.sit_at(game)
+    visitor.button("Flip for me").click()
+    expect(visitor.log).to_contain_text("You flip")
+    visitor.page.reload()
+    expect(visitor.button("Flip for me")).to_have_attribute("aria-pressed", "true")
+    assert game.post("/moves", {"type": "flip"}, 1).ok
+    until(lambda: game.view()["to_move"] == [1])
+
+
+def test_the_log_has_the_whole_game(visitor, live):
+    game = live.create("twelve_days", ["human", "random", "random"])
+    visitor.sit_at(game)
+    visitor.play_to_the_end()
+    lines = visitor.log.locator("li")
+    expect(lines).to_have_count(game.view()["seq"] - 1)
+    told = lines.all_inner_texts()
+    visitor.page.reload()
+    expect(lines).to_have_text(told)
+
+    options = {"pickup": "seat_order", "max_rounds": 500}
+    long = live.create("war", ["random"] * 2, seed="page", options=options).play()
+    visitor.open(f"/game/{long.id}")
+    visitor.button("Show what came before").click()
+    expect(lines).to_have_count(long.view()["seq"] - 1)
+    expect(visitor.button("Show what came before")).to_be_hidden()
+
+
+def test_after_a_move_the_focus_is_where_the_next_one_is_made(visitor, live):
+    visitor.sit_at(live.create("twelve_days", ["human", "random", "random"]))
+    visitor.cards.last.press("Space")
+    visitor.page.locator(".controls .primary").press("Enter")
+    expect(visitor.my_turn).to_contain_text("Bid a card")
+    expect(visitor.cards.first).to_be_focused()
+
+
+def test_options_are_told_in_words(visitor):
+    visitor.open("/new/war")
+    visitor.button("Open the table").wait_for()
+    visitor.fill({"Face down": "by_rank"})
+    assert "_" not in visitor.page.get_by_role("main").inner_text()
+    visitor.button("Open the table").click()
+    expect(visitor.page.locator(".terms")).to_contain_text("Face down: by rank")
+
+
+def test_one_who_is_out_of_a_war_is_told(visitor, live):
+    game = live.create("war", 3, layout={"hands": [["2"], ["A", "3"], ["K", "4"]]})
+    visitor.sit_at(game)
+    game.play(moves=3)
+    expect(visitor.page.locator(".prompt")).to_have_text(
+        "You are out of cards. The others play on."
+    )
+    expect(visitor.caption).to_contain_text("You drop out.")
+    expect(visitor.page.locator(".controls button")).to_have_count(0)
+    visitor.open("/")
+    expect(visitor.rows("Your games")).to_contain_text(["You are out"])

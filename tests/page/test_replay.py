@@ -111,7 +111,14 @@ def test_a_file_that_is_no_record_is_refused_in_words(visitor):
     visitor.upload(b"[]")
     expect(visitor.problem).to_contain_text("it names no game")
     visitor.upload(json.dumps(AUCTION | {"moves": AUCTION["moves"][3:]}).encode())
-    expect(visitor.page.get_by_role("main")).to_contain_text("Move 0 cannot be made.")
+    expect(visitor.page.get_by_role("main")).to_contain_text("Move 1 cannot be made.")
+    visitor.upload(json.dumps(AUCTION | {"moves": [*AUCTION["moves"], {"type": "bid"}]}).encode())
+    expect(visitor.problem).to_contain_text("Move 7, ")
+    for content in (b"\x89PNG\r\n\x1a\n", b"PK\x03\x04", '{"seed": "é"}'.encode("latin-1")):
+        visitor.upload(b" ")
+        expect(visitor.problem).to_have_text("game.json is empty.")
+        visitor.upload(content)
+        expect(visitor.problem).to_have_text("game.json is not a record: it is not UTF-8 text.")
 
 
 def test_a_refused_seed_keeps_its_form_and_names_the_field(visitor):
@@ -152,3 +159,27 @@ def test_a_record_with_a_result_but_too_few_moves_has_a_warning(visitor, finishe
         visitor.upload(json.dumps(record | changes).encode())
         visitor.slider.wait_for()
         expect(visitor.page.get_by_text("its moves stop before")).to_have_count(warnings)
+
+
+def test_a_link_opens_where_it_points_whatever_follows_it(visitor, finished):
+    for at, stray in enumerate([".", ")", ").", "]", ">", '",', "”", "…", "?", " "], 30):
+        for query, seat in [(f"seat=1&at={at}", "1"), (f"at={at + 20}&seat=2", "2")]:
+            visitor.open(f"/replay/game/{finished.id}?{query}{stray}")
+            expect(visitor.slider).to_have_value(re.search(r"at=(\d+)", query)[1])
+            expect(visitor.field("View")).to_have_value(seat)
+    visitor.open("/replay/seed?game=war&players=2&seed=42).")
+    expect(visitor.page.locator(".seed")).to_contain_text("“42”")
+    visitor.open("/replay/seed?at=3&game=war&players=2&seed=Yes.&seat=0")
+    visitor.fill({"View": ""})
+    visitor.page.goto(visitor.field("Link to this moment").input_value())
+    visitor.page.reload()
+    expect(visitor.page.locator(".seed")).to_contain_text("“Yes.”")
+    visitor.open(f"/replay/game/{finished.id}?seat=7")
+    expect(visitor.page.get_by_role("main")).to_contain_text("This game has no seat “7”.")
+
+
+def test_a_replays_log_reaches_back_to_the_deal(visitor, finished):
+    visitor.open(f"/replay/game/{finished.id}?at=999")
+    visitor.button("Show what came before").click()
+    expect(visitor.log.get_by_text("The cards are dealt.")).to_have_count(1)
+    expect(visitor.log.locator("li")).to_have_count(finished.view()["seq"] - 1)

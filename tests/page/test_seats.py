@@ -159,3 +159,15 @@ def test_names_can_be_seen_and_told_apart(visitor, live):
     for seat, name in enumerate(shown):
         assert visitor.seat(seat).locator("bdi").text_content() == name
     expect(visitor.page.get_by_text("You are watching this game.")).to_be_visible()
+
+
+def test_each_tab_sits_down_under_the_name_typed_in_it(visitor, live):
+    games = [live.create("war", ["human", "open"]) for _ in range(2)]
+    tabs = {"Ada": visitor, "Bo": visitor.new_tab(), "Cy": visitor.new_tab()}
+    routes = ["/new/war", *(f"/game/{game.id}" for game in games)]
+    for (name, tab), route in zip(tabs.items(), routes, strict=True):
+        tab.open(route)
+        tab.field("Your name").fill(name)
+    for name, tab in tabs.items():
+        tab.field("Your name").press("Enter")
+        expect(tab.page.locator("[data-seat]:has(small:text('you')) bdi")).to_have_text(name)

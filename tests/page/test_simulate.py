@@ -36,8 +36,8 @@ def test_two_runs_stand_side_by_side_and_link_to_their_games(visitor, live):
 
     won = both[1]["rounds_by_outcome"]["won"]
     for link, ending in [
-        ("The shortest", f"wins after {won['min']} rounds"),
-        ("The longest", f"wins after {won['max']} rounds"),
+        ("The shortest win", f"wins after {won['min']} rounds"),
+        ("The longest win", f"wins after {won['max']} rounds"),
         ("An endless one", "This game never ends"),
     ]:
         panels(visitor).last.get_by_role("link", name=link).click()
@@ -60,6 +60,7 @@ def test_an_example_of_bots_with_choices_is_the_simulated_game(visitor, live):
     )
     expect(panels(visitor)).to_contain_text(["Finished: 50 games"])
     [summary] = summaries(visitor, live)
+    expect(visitor.rows("Your simulations")).to_contain_text(["Bots: greedy, random, greedy"])
     visitor.link("The longest").click()
     visitor.button("To the end").click()
     expect(visitor.caption).to_contain_text(f"wins after {summary['rounds']['max']} rounds")
@@ -112,3 +113,9 @@ def test_a_comparison_keeps_the_layout(visitor, live):
     expect(panels(visitor)).to_contain_text(["From a layout"] * 2)
     second = live.get(f"/v1/simulations/{visitor.page.url.rpartition(',')[2]}").ok
     assert (second["layout"], second["first_deal"]) == (first["layout"], 7)
+
+
+def test_bots_with_names_are_also_called_what_they_are(visitor, live):
+    players = [{"kind": "random", "name": name} for name in ("Ada", "Bo")] + ["greedy"]
+    visitor.open(f"/simulate?runs={live.simulate(game='12 Days', players=players, games=5)['id']}")
+    expect(panels(visitor).locator("th")).to_have_text(["Ada: random", "Bo: random", "Greedy 3"])

@@ -8,7 +8,8 @@
 //   standing, score            a seat's line on its plate; the result's columns
 //   MEASURE, OPEN_MEASURE      a replay's chart: of what all can see; if another, with open cards
 //   MAY_PASS, COMBINES         only where a move can be declined, or have several cards
-//   moveLabel, suggest         the button for a move; a fair move, for the page's own bot
+//   moveLabel, stage, isOut    the button for a move; "Day 5"; only where a seat can drop out
+//   sequel                     for an analysis: what came of a move, if its headline does not say
 //   cover                      the cards that stand for the game
 //   TITLES, isTooLong          for a simulation: its figures' names; an example too long to replay
 //

@@ -50,8 +50,6 @@ export function moveLabel(scene, move = { type: "move" }) {
   return `${inWords(type)} ${details}`.trim();
 }
 
-export const suggest = (state, moves) => moves[Math.floor(Math.random() * moves.length)];
-
 export const howToPlay = () => [];
 
 function fieldTable(label, fields) {

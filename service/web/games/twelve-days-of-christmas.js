@@ -87,12 +87,6 @@ export function howToPlay({ draw_after_trick }) {
   ];
 }
 
-/** Shed as many cards as can be, and of those the highest. */
-export function suggest(state, moves) {
-  const merit = ({ cards }) => (cards ? cards.length + cards[0] / 13 : 0);
-  return moves.toSorted((a, b) => merit(b) - merit(a))[0];
-}
-
 export function prompt({ state }, moves) {
   const lead = state.trick[0]?.cards;
   if (!lead) return "Lead a single card, a set or a run.";
@@ -104,9 +98,10 @@ export function prompt({ state }, moves) {
 
 export const moveLabel = (scene, move) => `Play ${move?.cards.join(" ") ?? "cards"}`;
 
+export const stage = ({ round }) => `Round ${round}`;
+
 export function centre({ state, event }) {
-  const round = event?.type === "round_won" ? event.round : state.round;
-  return [h("p.stage", `Round ${round}`), stock(state)];
+  return [h("p.stage", stage(event?.type === "round_won" ? event : state)), stock(state)];
 }
 
 export function spot({ state, event }, seat) {

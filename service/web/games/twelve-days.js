@@ -157,12 +157,15 @@ export function howToPlay({ unwon_gift }) {
   ];
 }
 
-/** Bid low for a gift that is worth it. Otherwise shed what counts least towards a majority. */
-export function suggest({ phase, hand, on_offer }, moves) {
-  const worth = ({ card }) => (card <= LOW_BID ? DAYS : countOf(hand, card) ** 2);
-  const isWorthIt = phase === "bid" && sum(on_offer) > DAYS / 2;
-  return moves.toSorted((a, b) => (isWorthIt ? a.card - b.card : worth(a) - worth(b)))[0];
+export function sequel({ state: { hands }, name }, { seat, move: { type, card } }) {
+  if (type !== "give") return null;
+  const left = (seat + 1) % hands.length;
+  if (card <= LOW_BID) return `That handed ${name(left)} a low card to bid with.`;
+  const held = (who) => `${countOf(hands[who], card)} for ${name(who)}`;
+  return `That left the race for the most ${card}s at ${held(seat)} and ${held(left)}.`;
 }
+
+export const stage = ({ day }) => `Day ${day}`;
 
 export function prompt(scene) {
   if (scene.state.phase === "bid") return "Bid a card. The lowest that nobody matches wins.";
@@ -177,7 +180,7 @@ export function moveLabel({ state }, move) {
 export function centre({ state }) {
   const gifts = state.phase === "draw" ? state.auctions.at(-1).gifts : state.on_offer;
   return [
-    h("div.labelled", h("p.stage", `Day ${state.day}`), h("small", `of ${DAYS}`)),
+    h("div.labelled", h("p.stage", stage(state)), h("small", `of ${DAYS}`)),
     h("div.offer", { role: "group", "aria-label": "On offer" }, gifts.map(gift)),
     stock(state),
   ];

@@ -91,9 +91,9 @@ export function describe(scene) {
     case "war_declared":
       return describeWar(scene);
     case "round_won":
-      return describeWin(scene);
+      return describeWin(scene) + describeLosers(scene);
     case "stalemate":
-      return `Round ${figure(event.round)}: nobody can fight on, so the pot is set aside.`;
+      return `Round ${figure(event.round)}: nobody can fight on, so the pot is set aside.${describeLosers(scene)}`;
   }
 }
 
@@ -115,6 +115,12 @@ function describeWin({ event, state, does }) {
   const wonWar = laid.some((cards) => cards.length > 1);
   const how = wonWar ? `the war and ${prize} with ${card}` : `${prize} with ${card}`;
   return `Round ${figure(event.round)}: ${does(event.winner, wonWar ? "win" : "take")} ${how}.`;
+}
+
+function describeLosers({ state, does }) {
+  const isNewlyOut = (cards, seat) => cards.length && isOut(state, seat);
+  const told = (cards, seat) => (isNewlyOut(cards, seat) ? ` ${does(seat, "drop")} out.` : "");
+  return state.last_round.laid.map(told).join("");
 }
 
 export function verdict({ result, options, does }) {
@@ -158,8 +164,6 @@ export function howToPlay({ jokers, wars_to_win, face_down, when_short, ties, ma
   ];
 }
 
-export const suggest = (state, [flip]) => flip;
-
 export function prompt({ state, viewer }) {
   if (!state.at_war) return "Flip your top card.";
   return `To war: lay ${counted(state.owed[viewer], "card")}.`;
@@ -170,10 +174,13 @@ export const moveLabel = () => "Flip";
 /** Between rounds the last one stays on the table, so that one can see who won it. */
 const isBetweenRounds = ({ laid, last_round }) => last_round && !laid.flat().length;
 
+export const stage = (state) => `Round ${figure(state.rounds + !isBetweenRounds(state))}`;
+
+export const isOut = (state, seat) => !state.stack_sizes[seat] && !state.laid[seat].length;
+
 export function centre({ state }) {
-  const round = state.rounds + !isBetweenRounds(state);
   const aside = state.set_aside_size > 0 && h("small", `${state.set_aside_size} set aside`);
-  const title = state.at_war ? "War!" : `Round ${figure(round)}`;
+  const title = state.at_war ? "War!" : stage(state);
   return h("div.labelled", h("p.stage", { class: { alarm: state.at_war } }, title), aside);
 }
 
@@ -195,7 +202,7 @@ export function holding({ state, open }, seat) {
 }
 
 export function standing({ state, options }, seat) {
-  if (!state.stack_sizes[seat] && !state.laid[seat].length) return "Out";
+  if (isOut(state, seat)) return "Out";
   const won = state.wars_won[seat];
   return options.wars_to_win
     ? `${won} of ${options.wars_to_win} wars`

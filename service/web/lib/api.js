@@ -76,6 +76,7 @@ async function persist(path, init, signal, expectedMs) {
         if (!mayPass(error)) throw error;
         if (timeout.aborted) patience += TIMEOUT_MS;
         clearTimeout(slow);
+        path = path.replace(/wait=\d+/, "wait=0"); // a long poll would hide that contact is back
         noteContact(init, PASSING.includes(error.code) ? error.message : LOST);
       }
     }

@@ -2,7 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const HANDLERS = ["onclick", "onchange", "onkeydown"];
-const HEIRS = ["[data-heir]", ".primary", "button, a"]; // of the focus, when its element goes
+const HEIRS = ["[data-heir]", ".primary", ".prompt", "button, a"]; // of the focus, when its element goes
 
 /** `h("p.note", {id: "x"}, "text", [children])`. Attributes are optional; `class` takes flags. */
 export const h = builder((tag) => document.createElement(tag));

@@ -22,22 +22,23 @@ export function remember(name, value) {
 
 /**
  * One for each game and simulation, newest first: `{id, at, token, owner, finished}`. A game's also
- * has `game`, the `key` to join with, the body while `joining`, and the page's own `botMoves`.
+ * has `game`, the `key` to join with, the body while `joining`, the game that a rematch `follows`,
+ * and whether the page `repeats` its only move.
  */
 export const tickets = () => recall("tickets") ?? [];
 
 export const ticketFor = (id) => tickets().find((ticket) => ticket.id === id) ?? {};
 
+/** A ticket keeps the date and the place that it first got. */
 export function keepTicket(id, fields) {
-  const ticket = { ...ticketFor(id), ...fields, id, at: Date.now() };
-  const others = tickets().filter((other) => other.id !== id);
+  if (ticketFor(id).id) return noteOnTicket(id, fields);
   const isInPlay = ({ token, owner, joining, finished }) =>
     (token || owner || joining) && !finished;
-  const kept = others.filter((other, index) => index < MOST_TICKETS || isInPlay(other));
-  remember("tickets", [ticket, ...kept]);
+  const kept = tickets().filter((other, index) => index < MOST_TICKETS || isInPlay(other));
+  remember("tickets", [{ ...fields, id, at: Date.now() }, ...kept]);
 }
 
-/** Add to a ticket, if there is one, and leave it in its place. */
+/** Add to a ticket, if there is one. */
 export function noteOnTicket(id, fields) {
   const all = tickets();
   const index = all.findIndex((ticket) => ticket.id === id);

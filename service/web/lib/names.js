@@ -21,6 +21,12 @@ const look = (name) =>
     .toUpperCase()
     .replace(/[\p{Cf}\ufe0e\ufe0f]/gu, "");
 
+/** For a list of seats, of which one may be the reader's. */
+export function seatLabels(players, you) {
+  const own = (name) => (visibleName(players[you].name) ? `${name} (you)` : "You");
+  return playerNames(players).map((name, seat) => (seat === you ? own(name) : name));
+}
+
 /** One for each seat, and no two alike. */
 export function playerNames(players) {
   const unnamed = (kind, seat) => `${kind === "human" ? "Player" : inWords(kind)} ${seat + 1}`;

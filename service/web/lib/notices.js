@@ -11,9 +11,26 @@ const troubles = new Map(); // by request
 /** A failure whose message is meant for the user. `report` is the API's, if it refused. */
 export class Problem extends Error {
   constructor(message, report = {}) {
-    super(message.replace(/^options\.(?=\w+:)/, "").replace(/^[a-z_]+(?=:)/, inWords));
+    super(forPeople(message));
     Object.assign(this, { code: report.code, status: report.status, report });
   }
+}
+
+/** The API names its fields, and counts moves and players from 0. */
+function forPeople(message) {
+  const counting = (_, item, index) => `${inWords(item)} ${Number(index) + 1}`;
+  return message
+    .replace(/^(Move) (\d+)(?= cannot)/, counting)
+    .replace(/\b(move|player)s\.(\d+)/g, counting)
+    .replace(/(?<=(Move|Player) \d+)\.(?=[a-z])/g, ", ")
+    .replace(/^options\.(?=\w+:)/, "")
+    .replace(/^[a-z_]+(?=:)/, inWords);
+}
+
+/** A screen from which there is only the way back. */
+export function lastWords(title, text, href = "#/", label = "Back to the games") {
+  const back = h("p", h("a.button", { href }, label));
+  return h("section.panel.narrow", h("h1", title), h("p", text), back);
 }
 
 /** Over the top of the page, or in a form, where it stands above the buttons. */
@@ -36,6 +53,8 @@ export function noteContact(request, trouble) {
   else troubles.delete(request);
   update(contact, [...troubles.values()].at(-1));
 }
+
+export const hasContact = () => !troubles.size;
 
 export function announce(text) {
   const announcer = document.querySelector("#announcer");

@@ -24,7 +24,8 @@ export function setupFields(rules, { kinds = botChoices(rules), reserved = 0, gi
   const options = Object.entries(rules.options).map(([name, schema]) => {
     const control = optionControl(schema, given.options?.[name] ?? schema.default);
     control.name = `options.${name}`;
-    return { name, control, element: field(inWords(name), control, schema.description) };
+    const hint = schema.description?.replace(/\w+_\w+/g, (value) => `“${inWords(value)}”`);
+    return { name, control, element: field(inWords(name), control, hint) };
   });
   const fields = options.map(({ element }) => element);
   const houseRules = fields.length > 0 && h("details", h("summary", "House rules"), grid(fields));

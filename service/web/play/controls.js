@@ -1,14 +1,17 @@
 // What a player can do at the table, below their hand.
 
-import { button, primaryButton } from "../lib/controls.js";
+import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { hasContact } from "../lib/notices.js";
 import { listed } from "../lib/words.js";
+import { isOut } from "../table/position.js";
 import { cardsOf } from "./picker.js";
 
 const FAR_BEHIND = 16; // events: more than a round's worth
 const URGENT_SECONDS = 5;
 
 export function prompt(game, scene) {
+  if (isOut(scene)) return "You are out of cards. The others play on.";
   if (game.isMoving) return "Sending your move…";
   if (game.legalMoves.length) return scene.rules.prompt(scene, game.legalMoves);
   const others = scene.to_move.filter((seat) => seat !== scene.viewer);
@@ -17,19 +20,18 @@ export function prompt(game, scene) {
 
 export function moveControls(game, scenes, picker, standIn) {
   const scene = scenes.at(-1);
-  const isRepeating = standIn.playsHere && !standIn.rules.choices;
-  const isAway = standIn.isOn && !isRepeating;
-  const isPlaying = scene.viewer !== null && !isAway;
+  const isAway = standIn.isOn && !isOut(scene);
+  const isPlaying = scene.viewer !== null && !isAway && !isOut(scene);
   const flags = { yours: isPlaying && game.legalMoves.length > 0 };
   const text = isAway ? "A bot is playing for you." : prompt(game, scene);
   return [
     h("p.remark", { role: "status" }, isAway ? null : remark(scenes)),
-    h("p.prompt", { class: flags }, text, clock(game)),
+    h("p.prompt", { class: flags, tabindex: -1 }, text, clock(game)),
     h(
       "div.row",
       isPlaying && moveButtons(game, scene, picker),
       isPlaying && !standIn.rules.choices && repeatButton(standIn, scene),
-      isAway && !game.isDecided && button("Take my seat back", () => standIn.stop()),
+      isAway && button("Take my seat back", () => standIn.stop()),
       game.eventsBehind > FAR_BEHIND && button("Skip ahead", () => game.skip()),
     ),
     scene.rules.COMBINES && h("div.row.shortcuts", isPlaying && picker?.drawShortcuts()),
@@ -54,22 +56,24 @@ function moveButtons(game, scene, picker) {
   }
   const bare = game.legalMoves.find((move) => !cardsOf(move).length);
   const move = picker ? picker.move : bare;
+  const primary = { class: { primary: true }, "data-repeats": !picker };
   return [
-    primaryButton(moveLabel(scene, move), making(move)),
+    button(moveLabel(scene, move), making(move), primary),
     MAY_PASS && button("Pass", making(bare)),
   ];
 }
 
 /** Without choices, the page can make the one move that there is. */
 function repeatButton(standIn, scene) {
-  const toggle = () => standIn.playHere(!standIn.playsHere);
+  const toggle = () => standIn.repeat(!standIn.repeats);
   return button(`${scene.rules.moveLabel(scene)} for me`, toggle, {
-    "aria-pressed": standIn.playsHere,
+    "aria-pressed": standIn.repeats,
   });
 }
 
+/** Not without contact, as the server may then be down, and the clock stopped. */
 function clock({ secondsLeft, isCurrent }) {
-  if (secondsLeft === null || !isCurrent) return null;
+  if (secondsLeft === null || !isCurrent || !hasContact()) return null;
   const left = Math.floor(secondsLeft);
   const [minutes, seconds] = [Math.floor(left / 60), String(left % 60).padStart(2, "0")];
   const text = minutes > 99 ? `${Math.round(minutes / 60)} h` : `${minutes}:${seconds}`;

@@ -31,20 +31,18 @@ export function ending(game, rules, scene, isSettled) {
   return [standIns(game.view, scene), next];
 }
 
-function standIns({ id, stand_in_moves }, { name, viewer }) {
-  const lines = stand_in_moves.map((onServer, seat) => {
-    const moves = onServer + (seat === viewer ? (ticketFor(id).botMoves ?? 0) : 0);
-    return (
-      moves > 0 && h("li", `A bot or the clock made ${counted(moves, "move")} for ${name(seat)}.`)
-    );
-  });
+function standIns({ stand_in_moves }, { name }) {
+  const lines = stand_in_moves.map(
+    (moves, seat) =>
+      moves > 0 && h("li", `A bot or the clock made ${counted(moves, "move")} for ${name(seat)}.`),
+  );
   return h("ul.stand-ins", lines);
 }
 
 function nextSteps({ path, access, view }, { analysable }) {
   async function rematch() {
     const { id, token } = await request(`${path}/rematch`, { ...access, body: {} });
-    sitDown(id, { game: view.game, token, owner: ticketFor(view.id).owner });
+    sitDown(id, { game: view.game, token, owner: ticketFor(view.id).owner, follows: view.id });
   }
   const link = (href, label) => h("a.button", { href }, label);
   const again =

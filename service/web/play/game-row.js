@@ -3,6 +3,7 @@
 import { playerNames } from "../lib/names.js";
 import { row, when } from "../lib/rows.js";
 import { inWords, listed } from "../lib/words.js";
+import { isOut } from "../table/position.js";
 import { gameAddress } from "./start.js";
 
 const isOurTurn = ({ to_move, seat, autoplay }) => to_move.includes(seat) && !autoplay[seat];
@@ -23,7 +24,7 @@ export function gameRow({ ticket, view, problem }, rules, link = {}) {
     title,
     badge: isYours && "Your turn",
     notes: [
-      opponents.length > 0 && `With ${listed(opponents)}`,
+      opponents.length > 0 && `${ticket.follows ? "A rematch with" : "With"} ${listed(opponents)}`,
       [!isYours && standing(view, names), when(ticket.at)].filter(Boolean).join(" · "),
     ],
     href,
@@ -32,9 +33,10 @@ export function gameRow({ ticket, view, problem }, rules, link = {}) {
   });
 }
 
-function standing({ status, result, to_move, seat, autoplay }, names) {
+function standing({ game, state, status, result, to_move, seat, autoplay }, names) {
   const named = (seats) => listed(seats.map((other) => names[other]));
   if (status === "waiting") return "Waiting for players";
+  if (!result && isOut({ game, state, seat })) return "You are out";
   if (!result) return autoplay[seat] ? "A bot is playing for you" : `Waiting for ${named(to_move)}`;
   if (result.winners.includes(seat)) return "You won";
   return result.winners.length ? `${named(result.winners)} won` : "Nobody won";

@@ -6,10 +6,10 @@ import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { ticketFor } from "../lib/memory.js";
 import { Problem } from "../lib/notices.js";
-import { usualBot } from "../lib/setup-fields.js";
 import { go } from "../lib/visit.js";
 import { duration } from "../lib/words.js";
 import { gamePath } from "./seat.js";
+import { pacedBot } from "./stand-in.js";
 
 export function closeButton(id) {
   const { owner } = ticketFor(id);
@@ -22,12 +22,12 @@ export function closeButton(id) {
   return owner && button("Close the table", close);
 }
 
-/** One for each other human who owes a move. The server knows how long they have owed it. */
+/** One for each other human who owes a move. The server knows how long they have been away. */
 export function standInButtons(view, rules, { players, to_move, autoplay, viewer, name }) {
   const { owner } = ticketFor(view.id);
   if (!owner || !view.allow_autoplay) return null;
   async function standIn(seat) {
-    const body = { seat, bot: usualBot(rules) };
+    const body = { seat, ...pacedBot(rules, view) };
     await request(`${gamePath(view.id)}/autoplay`, { token: owner, body }).catch((error) => {
       if (error.code !== "not_absent") throw error;
       const wait = error.report.wait_seconds;

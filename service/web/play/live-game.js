@@ -11,12 +11,11 @@ import { pauseAfter } from "../table/pace.js";
 import { advance, canFold, withView } from "../table/position.js";
 import { gamePath, openView } from "./seat.js";
 
-const REMEMBERED = 40; // positions, for the log
+export const REMEMBERED = 1000; // positions, for the log. So many events are in a page
 const OVERTAKEN = ["stale_turn", "not_your_turn", "game_over"]; // by the clock, or another tab
 const WAIT_SECONDS = 10; // short, as only an overdue reply shows that the network has gone silent
 const POLL_MS = { playing: 1000, finished: 3000 };
 const CLOCK_SHARE = 0.06; // of the time for a move, which catching up may take
-const MOST_EVENTS = 1000; // in a page
 
 export class LiveGame {
   isMoving = false;
@@ -26,7 +25,7 @@ export class LiveGame {
   #hurryUntil;
   #catchUpBy = null;
 
-  /** Starts a little in the past, so that a reload also brings back what just happened. */
+  /** Starts in the past, so that a reload also brings back what happened. */
   static async open(id, signal) {
     const view = await openView(id, signal);
     const [path, access] = [gamePath(id), { token: ticketFor(id).token, signal }];
@@ -62,10 +61,9 @@ export class LiveGame {
     return this.view.turn === this.position.turn && this.view.status === this.position.status;
   }
 
-  /** The other humans' seats. */
-  get friends() {
+  get hasFriends() {
     const { players, seat } = this.view;
-    return players.flatMap(({ kind }, other) => (kind === "human" && other !== seat ? other : []));
+    return players.some(({ kind }, other) => kind === "human" && other !== seat);
   }
 
   get legalMoves() {
@@ -91,9 +89,16 @@ export class LiveGame {
     }
   }
 
-  /** Hand the seat to a bot of the server's, or with null take it back. */
-  autoplay(bot) {
-    return this.#post("autoplay", { bot });
+  autoplay(body) {
+    return this.#post("autoplay", body);
+  }
+
+  /** Positions that are no longer remembered, or never were. */
+  async fetchPositions(after, until) {
+    const from = Math.max(1, after);
+    let position = await request(`${this.path}/replay?at=${from}`, this.access);
+    const events = await this.#events(from, until);
+    return events.map((event) => (position = advance(position, event)));
   }
 
   /** Show without pauses all that has happened, or with `toTheEnd` all that will. */
@@ -102,11 +107,11 @@ export class LiveGame {
     this.#step();
   }
 
-  /** Keep up with the server until the game is over, and no friend can still offer a rematch. */
+  /** Keep up with the server until the game is over, or with friends for good, to see rematches. */
   async follow() {
     const { signal } = this.access;
     claimLongPoll(signal);
-    while (!this.isDecided || (this.friends.length && !this.view.next_game)) {
+    while (!this.isDecided || this.hasFriends) {
       const lease = !this.isDecided && longPollLease();
       if (lease) await this.#longPoll(lease);
       else await this.#poll();
@@ -142,6 +147,11 @@ export class LiveGame {
     else await this.#see(view);
   }
 
+  async #events(after, until) {
+    const limit = Math.min(REMEMBERED, until - after);
+    return (await request(`${this.path}/events?after=${after}&limit=${limit}`, this.access)).events;
+  }
+
   get #received() {
     return this.position.seq + this.#backlog.size;
   }
@@ -149,9 +159,7 @@ export class LiveGame {
   /** Take a view on, with the events that lead to it. Two calls may overlap. */
   async #see(view) {
     while (this.#received < view.seq) {
-      const limit = Math.min(MOST_EVENTS, view.seq - this.#received);
-      const path = `${this.path}/events?after=${this.#received}&limit=${limit}`;
-      const { events } = await request(path, this.access);
+      const events = await this.#events(this.#received, view.seq);
       if (!events.length) return go(); // they were taken back since the view
       for (const event of events) {
         if (event.seq > this.#received) this.#backlog.set(event.seq, event);
@@ -178,9 +186,10 @@ export class LiveGame {
       let next = advance(this.position, this.#backlog.get(seq));
       if (!canFold(next.game) && seq === this.view.seq) next = withView(next, this.view);
       this.#backlog.delete(seq);
-      this.positions = [...this.positions.slice(-REMEMBERED), next];
+      this.positions.push(next);
       pause = this.#pause();
     }
+    this.positions = this.positions.slice(-REMEMBERED);
     this.#timer = pause ? setTimeout(() => this.#step(), pause) : null;
     this.#changed();
   }

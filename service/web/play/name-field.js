@@ -2,7 +2,7 @@ import { field, typed } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
 
-/** The player's name, which is remembered for every later game. */
+/** The player's name. It is remembered for later games, but each tab sends what it shows. */
 export function nameField() {
   const input = h("input", {
     name: "name",
@@ -11,5 +11,5 @@ export function nameField() {
     autocomplete: "nickname",
   });
   input.oninput = () => remember("name", typed(input));
-  return field("Your name", input);
+  return { element: field("Your name", input), read: () => typed(input) };
 }

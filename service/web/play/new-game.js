@@ -24,6 +24,7 @@ export function newGameScreen({ id, rules: allRules }) {
   const kinds = [["open", "A friend"], ...botChoices(rules)];
   const given = { players: Array(rules.players.min).fill({ kind: "open" }) };
   const setup = setupFields(rules, { kinds, reserved: 1, given });
+  const name = nameField();
   const clock = select(CLOCKS, "", { name: "move_seconds" });
   const seed = h("input", { name: "seed", placeholder: "Random" });
   const listed = h("input", { type: "checkbox" });
@@ -31,7 +32,7 @@ export function newGameScreen({ id, rules: allRules }) {
 
   function deal() {
     const body = setup.read();
-    const players = [me(), ...body.players.map((kind, index) => guest(index + 1, kind))];
+    const players = [me(name.read()), ...body.players.map((kind, index) => guest(index + 1, kind))];
     const table = { seed: typed(seed), move_seconds: typed(clock), listed: listed.checked };
     return startGame({ ...body, ...table, players, allow_autoplay: autoplay.checked });
   }
@@ -42,7 +43,7 @@ export function newGameScreen({ id, rules: allRules }) {
     h("p.quiet", rules.summary),
     form(
       deal,
-      nameField(),
+      name.element,
       setup.element,
       grid(
         field("Time for a move", clock, "When it runs out, a random move is made."),

@@ -4,6 +4,7 @@ import { request } from "../lib/api.js";
 import { keepTicket, noteOnTicket, ticketFor, tickets } from "../lib/memory.js";
 
 const MOST_VIEWS = 200; // in one request
+const MOST_REMATCHED = 20; // games that are watched for a rematch, which adds no event
 
 /** The `{id, view, problem}` for each `{id, token, after}`. */
 async function fetchViews(wanted, signal) {
@@ -15,24 +16,34 @@ async function fetchViews(wanted, signal) {
   return results;
 }
 
-const gameTickets = () =>
-  tickets().filter(({ game, token, owner }) => game && (token || owner));
+const gameTickets = () => tickets().filter(({ game, token, owner }) => game && (token || owner));
 
 /**
  * `{ticket, view}` for each, newest first, or `{ticket, problem}` for one that the server has but
- * cannot open. Pass the last list, and only changes are fetched.
+ * cannot open. Pass the last list, and only changes are fetched. A friend's rematch joins the list.
  */
 export async function ownGames(signal, last = []) {
   const views = new Map(last.map(({ ticket, view }) => [ticket.id, view]));
   const held = gameTickets();
-  const wanted = held.map(({ id, token }) => ({ id, token, after: views.get(id)?.seq }));
+  const wanted = held.map(({ id, token }, index) => {
+    const { result, seq } = views.get(id) ?? {};
+    return { id, token, after: result && index < MOST_REMATCHED ? null : seq };
+  });
   const results = await fetchViews(wanted, signal);
-  return results.flatMap(({ id, view, problem }, index) => {
+  const games = results.flatMap(({ id, view, problem }, index) => {
     const ticket = held[index];
     if (view?.result || problem?.code === "not_found") noteOnTicket(id, { finished: true });
     if (problem) return problem.status >= 500 ? { ticket, problem } : [];
     return { ticket, view: view ?? views.get(id) };
   });
+  const asked = games
+    .slice(0, MOST_REMATCHED)
+    .filter(({ view }) => view?.next_game && !ticketFor(view.next_game).id);
+  for (const { ticket, view } of asked) {
+    const { game, token, owner } = ticket;
+    keepTicket(view.next_game, { game, token, owner, follows: view.id });
+  }
+  return asked.length ? ownGames(signal, games) : games;
 }
 
 /** Tokens carry over to a rematch, and to its rematch. Returns whether one of ours fits here. */

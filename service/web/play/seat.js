@@ -1,7 +1,7 @@
 // Taking a seat and giving it up, such that nobody gets two, and nobody loses theirs.
 
 import { ignoring, randomKey, request } from "../lib/api.js";
-import { keepTicket, recall, ticketFor } from "../lib/memory.js";
+import { keepTicket, ticketFor } from "../lib/memory.js";
 import { Problem } from "../lib/notices.js";
 import { go } from "../lib/visit.js";
 import { findCarriedTokens } from "./own-games.js";
@@ -27,15 +27,15 @@ export function prepareToJoin({ id, game }) {
   if (!ticketFor(id).key) keepTicket(id, { game, key: randomKey() });
 }
 
-export async function takeSeat(view) {
+export async function takeSeat(view, name) {
   prepareToJoin(view);
-  if (!ticketFor(view.id).token) await join(view.id);
+  if (!ticketFor(view.id).token) await join(view.id, name);
   go();
 }
 
 /** The body is kept until it is answered, as a repeat must be the same, even after a reload. */
-async function join(id) {
-  const { key, joining = { name: recall("name") } } = ticketFor(id);
+async function join(id, name) {
+  const { key, joining = { name } } = ticketFor(id);
   keepTicket(id, { joining });
   try {
     const { token } = await request(`${gamePath(id)}/seats`, { body: joining, key });

@@ -8,7 +8,7 @@ const BOT_NAMES = ["Noel", "Holly", "Robin", "Ivy", "Carol", "Nick"];
 
 export const gameAddress = (id) => `#/game/${id}`;
 
-export const me = () => ({ kind: "human", name: recall("name") });
+export const me = (name = recall("name")) => ({ kind: "human", name });
 
 /** Bots get names, as "Holly takes gift 7" reads better than a seat's number. */
 export function guest(seat, kind) {

@@ -66,8 +66,9 @@ function invitation(id) {
 
 function joinForm(view) {
   prepareToJoin(view);
-  const join = () => takeSeat(view);
-  return form(join, h("div.share", nameField(), h("button.primary", "Take a seat")));
+  const name = nameField();
+  const join = () => takeSeat(view, name.read());
+  return form(join, h("div.share", name.element, h("button.primary", "Take a seat")));
 }
 
 function startForm(id, token, rules) {

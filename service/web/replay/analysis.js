@@ -4,25 +4,30 @@
 import { ignoring, request } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { playerNames } from "../lib/names.js";
 import { Problem, announce } from "../lib/notices.js";
-import { percent } from "../lib/words.js";
+import { counted, percent } from "../lib/words.js";
+import { cardsOf } from "../play/picker.js";
+import { isMove } from "../table/position.js";
+import { isHeadline, tell } from "../table/story.js";
 import { lineChart } from "./chart.js";
 
 const WORST = 3; // moves of each seat
 const LEAST_LOSS = 0.01;
 const HOW_TO_READ =
-  "With the chance that each left, by what its seat could see. Go to one, and play on from there.";
+  "The dots on the chart, worst first. The chart sees every hand, but these chances to win use only what the mover could see, so they differ.";
 
 const chance = (share) => percent(share, 0);
 const option = (move, share) => `${Object.values(move).flat().join(" ")} (${chance(share)})`;
+const setupOf = ({ game, seed, deal, options, layout }) =>
+  JSON.stringify([game, seed ?? "", deal, options, layout]);
 
 /** The address keeps the analysis's id, so that a reload or a shared link only reads it. */
 export class AnalysisPanel {
   #status = h("p.quiet");
   #chart;
+  #worst = [];
 
-  /** `screen` is the replay's: its `record`, `timeline` and `query`, with `jump` and `refresh`. */
+  /** `screen` is the replay's: its `record`, `timeline`, `query` and `labels`, and ways to move it. */
   constructor(screen, signal) {
     Object.assign(this, { screen, signal });
     const start = button("Analyse", () => this.#analyse());
@@ -36,12 +41,18 @@ export class AnalysisPanel {
     this.#chart?.draw(seq);
   }
 
+  /** For the table, just before one of the worst moves. */
+  note(seq, viewer) {
+    const judged = this.#worst.find((move) => move.seq === seq + 1 && move.seat === viewer);
+    return judged && h("div.note", { tabindex: -1, role: "note" }, this.#explain(judged));
+  }
+
   async #analyse() {
     const hadFocus = this.element.contains(document.activeElement);
     this.#status.textContent = "Waiting for a worker…";
     this.element.replaceChildren(this.#status);
     try {
-      this.#show(await this.#finished((await this.#known()) ?? (await this.#queue())));
+      this.#show((await this.#known()) ?? (await this.#finished(await this.#queue())));
       announce("The analysis is ready.");
     } catch (error) {
       this.screen.query.delete("analysis");
@@ -54,16 +65,18 @@ export class AnalysisPanel {
       this.element.querySelector("button")?.focus({ preventScroll: true });
   }
 
-  /** The one in the address, unless it is gone, was stopped, or is of another game. */
+  /** The moves of the one in the address, unless it is gone, was stopped, or is of another game. */
   async #known() {
     const id = this.screen.query.get("analysis");
     const found = /^\w{32}$/.test(id) && (await this.#get(id).catch(ignoring("not_found")));
-    const { game, moves } = this.screen.record;
-    const fits =
-      found?.game === game &&
-      found.total_moves === moves.length &&
-      !["cancelled", "failed"].includes(found.status);
-    return fits ? found : null;
+    const { events } = this.screen.timeline;
+    const made = this.screen.timeline.moveSeqs().map((seq) => events[seq - 1]);
+    if (!found || ["cancelled", "failed"].includes(found.status)) return null;
+    if (setupOf(found) !== setupOf(events[0]) || found.total_moves !== made.length) return null;
+    const judged = await this.#finished(found);
+    const isAsMade = ({ seat, move }, n) =>
+      seat === made[n].seat && `${cardsOf(move)}` === `${cardsOf(made[n])}`;
+    return judged.every(isAsMade) ? judged : null;
   }
 
   async #queue() {
@@ -90,37 +103,63 @@ export class AnalysisPanel {
   }
 
   #show(judged) {
-    const { timeline, transport } = this.screen;
+    const { timeline, labels, you } = this.screen;
     const seqs = timeline.moveSeqs();
-    const moves = judged.map((move, index) => ({ ...move, number: index + 1, seq: seqs[index] }));
-    const samples = moves.map(({ seq, chances }) => ({ seq, values: chances }));
+    const samples = judged.map((move, n) => ({
+      ...move,
+      number: n + 1,
+      seq: seqs[n],
+      values: move.chances,
+    }));
+    const mistakes = samples
+      .filter(({ loss }) => loss >= LEAST_LOSS)
+      .sort((a, b) => b.loss - a.loss);
+    const worstOf = (seat) => mistakes.filter((move) => move.seat === seat).slice(0, WORST);
+    const seats = [...labels.keys()].sort((a, b) => (b === you) - (a === you));
+    const marks = (this.#worst = seats.flatMap(worstOf));
     const label = "Chances to win, with the cards open";
-    const seek = (seq) => transport.seek(seq);
-    this.#chart = lineChart(timeline, { label, samples, top: 1, spell: chance }, seek);
-    const ofSeat = (name, seat) => {
-      const worst = moves
-        .filter((move) => move.seat === seat && move.loss >= LEAST_LOSS)
-        .sort((a, b) => b.loss - a.loss)
-        .slice(0, WORST);
-      const rows = worst.length
-        ? worst.map((move) => this.#mistake(move))
-        : h("li.quiet", "No move lost even 1 point.");
-      return h("section", { "data-seat": seat }, h("h3", h("bdi", name)), h("ul.rows", rows));
+    this.#chart = lineChart(this.screen, { label, samples, top: 1, spell: chance, marks });
+    const ofSeat = (seat) => {
+      const rows = worstOf(seat).map((move) => this.#row(move));
+      const list = h(
+        "ul.rows",
+        rows.length ? rows : h("li.quiet", "No move lost even one percentage point."),
+      );
+      return h("section", { "data-seat": seat }, h("h3", h("bdi", labels[seat])), list);
     };
     this.element.replaceChildren(
       this.#chart.element,
       h("header", h("h2", "Worst moves"), h("small", HOW_TO_READ)),
-      h("div.mistakes", playerNames(timeline.end.players).map(ofSeat)),
+      h("div.mistakes", seats.map(ofSeat)),
     );
   }
 
-  #mistake({ number, seq, seat, move, loss, options: [best] }) {
-    const text = h(
-      "div",
-      h("span", `Move ${number}: ${option(move, best.chance - loss)}`),
-      h("small", `Better: ${option(best.move, best.chance)}`),
-    );
+  #row(judged) {
+    const { number, seq, seat } = judged;
     const jump = () => this.screen.jump(seq - 1, seat);
-    return h("li", text, button("Go there", jump, { "aria-label": `Go there: move ${number}` }));
+    const go = button("Go there", jump, { "aria-label": `Go there: move ${number}` });
+    return h("li", h("div", this.#explain(judged)), go);
+  }
+
+  #explain(judged) {
+    const { number, seq, move, loss, options } = judged;
+    const [best] = options;
+    const lost = parseInt(chance(best.chance)) - parseInt(chance(best.chance - loss));
+    return [
+      h("b", `${this.screen.timeline.stageAt(seq)}: ${counted(lost, "percentage point")} lost`),
+      h("span", `Move ${number}: ${option(move, best.chance - loss)}`),
+      h("span", `Better: ${option(best.move, best.chance)}`),
+      h("small", this.#sequel(judged)),
+    ];
+  }
+
+  /** What came of a move, unless the record stops first. */
+  #sequel(judged) {
+    const { timeline } = this.screen;
+    for (let seq = judged.seq; seq <= timeline.last; seq++) {
+      const scene = this.screen.look(timeline.at(seq), null);
+      if (isHeadline(scene) && !isMove(scene.game, scene.event))
+        return scene.rules.sequel?.(scene, judged) ?? tell(scene);
+    }
   }
 }

@@ -2,23 +2,25 @@
 
 import { button, field, saveJson, select, shareField } from "../lib/controls.js";
 import { h, update } from "../lib/dom.js";
-import { playerNames } from "../lib/names.js";
-import { announce } from "../lib/notices.js";
+import { seatLabels } from "../lib/names.js";
+import { Problem, announce } from "../lib/notices.js";
 import { grid, usualBot } from "../lib/setup-fields.js";
 import { guest, me, startGame } from "../play/start.js";
 import { felt } from "../table/felt.js";
+import { Log } from "../table/log.js";
 import { paceField } from "../table/pace.js";
-import { logList, logPanel, rulesPanel } from "../table/panels.js";
+import { rulesPanel } from "../table/panels.js";
 import { canFold } from "../table/position.js";
 import { sceneOf } from "../table/scene.js";
-import { logLines, tell } from "../table/story.js";
+import { tell } from "../table/story.js";
 import { AnalysisPanel } from "./analysis.js";
 import { timeChart } from "./chart.js";
 import { FetchedPositions } from "./fetched-positions.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
-const LOGGED = 16; // events
+const RECENT = 16; // events, among which the last headline is
+const LOGGED = 100; // events, at first
 const SETTLE_MS = 200; // browsers limit how often the address may change
 
 export const replayScreen = (source) => async (visit) => {
@@ -29,25 +31,25 @@ class ReplayScreen {
   #table = h("div");
   #chart = h("section.panel");
   #actions = h("div.row");
-  #log = logList();
+  #log = new Log(LOGGED, (after, until) => this.#scenes(until, until - after));
   #link = h("input");
   #charts = [];
   #analysis;
   #fetched;
   #settling;
 
-  constructor({ events, record, fetchView }, { query, rules, signal }) {
+  constructor({ events, record, fetchView, you }, { query, rules, signal }) {
     const timeline = new Timeline(events);
-    Object.assign(this, { timeline, record, query, rules: rules.get(record.game) });
-    const at = Number(query.get("at")) || timeline.first;
+    const labels = seatLabels(timeline.end.players, you);
+    Object.assign(this, { timeline, record, query, you, labels, rules: rules.get(record.game) });
+    const [at, seat] = [parseInt(query.get("at")) || timeline.first, query.get("seat")];
+    if (seat && !labels[parseInt(seat)]) throw new Problem(`This game has no seat “${seat}”.`);
     this.transport = new Transport(timeline, at, () => this.refresh(), signal);
-    const seek = (seq) => this.transport.seek(seq);
-    if (canFold(record.game))
-      this.#charts = [true, false].map((open) => timeChart(timeline, open, seek));
+    if (canFold(record.game)) this.#charts = [true, false].map((open) => timeChart(this, open));
     else this.#fetched = new FetchedPositions(fetchView, () => this.#draw());
-    const seats = playerNames(timeline.end.players).map((name, seat) => [seat, `As ${name}`]);
+    const seats = labels.map((name, seat) => [seat, `As ${name === "You" ? "you" : name}`]);
     const onchange = () => this.refresh();
-    this.eyes = select([["", "All cards open"], ...seats], query.get("seat"), { onchange });
+    this.eyes = select([["", "All cards open"], ...seats], parseInt(seat), { onchange });
     if (this.rules.analysable && !this.#fetched && record.moves?.length)
       this.#analysis = new AnalysisPanel(this, signal);
     this.element = h(
@@ -59,7 +61,7 @@ class ReplayScreen {
         this.#settings(),
         this.#analysis?.element,
         this.#chart,
-        logPanel(this.#log),
+        this.#log.element,
         rulesPanel(this.rules, timeline.end, false),
       ),
     );
@@ -71,8 +73,8 @@ class ReplayScreen {
   jump(seq, seat) {
     this.eyes.value = seat;
     this.transport.seek(seq);
-    scrollTo(0, 0);
-    this.#actions.querySelector(".primary").focus({ preventScroll: true });
+    this.#table.querySelector(".note").focus({ preventScroll: true });
+    this.#table.scrollIntoView();
   }
 
   #warning() {
@@ -107,19 +109,29 @@ class ReplayScreen {
     }, SETTLE_MS);
   }
 
+  get #viewer() {
+    return this.eyes.value ? Number(this.eyes.value) : null;
+  }
+
+  look(position, viewer = this.#viewer) {
+    return sceneOf(position, { viewer, you: this.you, open: viewer === null });
+  }
+
+  #scenes(until, count) {
+    const positions = count ? this.timeline.leadingTo(until, count) : [];
+    return positions.map((position) => this.look(position));
+  }
+
   /** Returns what just happened. */
   #draw() {
     const { at, slider, isPlaying } = this.transport;
-    const viewer = this.eyes.value ? Number(this.eyes.value) : null;
-    const looking = { viewer, open: viewer === null };
-    const positions = this.timeline.leadingTo(at, LOGGED);
-    if (this.#fetched) positions.push(this.#fetched.complete(positions.pop(), viewer));
-    const scenes = positions.map((position) => sceneOf(position, looking));
-    update(this.#table, felt(scenes));
-    update(this.#log, logLines(scenes));
+    const [viewer, scenes] = [this.#viewer, this.#scenes(at, RECENT)];
+    if (this.#fetched) scenes.push(this.look(this.#fetched.complete(scenes.pop(), viewer)));
+    update(this.#table, felt(scenes, { note: this.#analysis?.note(at, viewer) }));
+    this.#log.draw(at, true);
     update(this.#actions, this.#playOnButton(scenes.at(-1)), this.#saveButton());
     this.element.classList.toggle("playing", isPlaying);
-    this.#drawChart(this.#charts[looking.open ? 0 : 1], at);
+    this.#drawChart(this.#charts[viewer === null ? 0 : 1], at);
     this.#analysis?.draw(at);
     this.#link.value = this.#address(at, viewer);
     return (slider.ariaValueText = tell(scenes.at(-1)));
@@ -130,10 +142,11 @@ class ReplayScreen {
     chart?.draw(at);
   }
 
+  /** It ends in a number, as the last marks of a seed would be taken for a sentence's. */
   #address(at, viewer) {
+    for (const name of ["at", "seat"]) this.query.delete(name);
     this.query.set("at", at);
-    if (viewer === null) this.query.delete("seat");
-    else this.query.set("seat", viewer);
+    if (viewer !== null) this.query.set("seat", viewer);
     return `${location.origin}${location.pathname}${location.hash.split("?")[0]}?${this.query}`;
   }
 

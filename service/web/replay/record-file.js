@@ -6,15 +6,26 @@ const MOST_BYTES = 1024 * 1024; // the API's limit on a body, with room for UTF-
 export async function readRecord(file) {
   if (file.size > MOST_BYTES) throw new Problem(`${file.name} is too large to be a record.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
+  const text = textOf(bytes);
+  if (text === null) throw new Problem(`${file.name} is not a record: it is not UTF-8 text.`);
+  if (!text.trim()) throw new Problem(`${file.name} is empty.`);
   let record;
   try {
-    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
     record = JSON.parse(text, keepLongSeed);
   } catch (error) {
     throw new Problem(`${file.name} is not JSON: ${error.message}`);
   }
   if (!record?.game) throw new Problem(`${file.name} is not a record: it names no game.`);
   return record;
+}
+
+function textOf(bytes) {
+  try {
+    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    return /[\0-\b]/.test(text) ? null : text;
+  } catch {
+    return null;
+  }
 }
 
 /** A seed may be an integer of any length, which a double would round to another game's. */

@@ -1,7 +1,9 @@
 // The three things that can be replayed. Each gives `{events, record}`, with every card open, and
-// `fetchView`, which gets the API's position for a query such as `at=5&seat=1`.
+// `fetchView`, which gets the API's position for a query such as `at=5&seat=1`. A game that was
+// played in this browser also gives its seat, as `you`.
 
-import { request, requestLines } from "../lib/api.js";
+import { orProblem, request, requestLines } from "../lib/api.js";
+import { ticketFor } from "../lib/memory.js";
 import { readRecordAddress, readSeedAddress } from "./addresses.js";
 
 const WAIT_SECONDS = 25;
@@ -18,7 +20,9 @@ export async function fromGame({ id, signal }) {
     more = page.more;
   }
   const fetchView = (query) => request(`v1/games/${id}/replay?${query}`, { signal });
-  return { events, record, fetchView };
+  const { token } = ticketFor(id);
+  const own = token && (await request(`v1/games/${id}`, { token, signal }).catch(orProblem));
+  return { events, record, fetchView, you: own?.seat };
 }
 
 export const fromSeed = (visit) => fromBody(readSeedAddress(visit.query), visit);

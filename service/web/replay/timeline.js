@@ -30,12 +30,21 @@ export class Timeline {
 
   /** The positions after the last `count` events up to number `seq`. */
   leadingTo(seq, count) {
-    const from = Math.max(this.first, seq - count + 1);
+    const from = Math.min(seq, Math.max(this.first, seq - count + 1));
     const positions = [this.#checkpoints[Math.floor((from - 1) / STRIDE)]];
     for (const event of this.events.slice(positions[0].seq, seq)) {
       positions.push(advance(positions.at(-1), event));
     }
     return positions.slice(from - seq - 1);
+  }
+
+  at(seq) {
+    return this.leadingTo(seq, 1)[0];
+  }
+
+  /** Such as "Day 5". */
+  stageAt(seq) {
+    return moduleOf(this.end.game).stage(this.at(seq).state);
   }
 
   /** The number of each move's event. */

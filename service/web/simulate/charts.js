@@ -6,6 +6,11 @@ import { counted, figure, percent } from "../lib/words.js";
 const STRETCHED = { viewBox: "0 0 100 100", preserveAspectRatio: "none" };
 const STATISTICS = { min: "Least", median: "Median", mean: "Mean", p99: "99%", max: "Most" };
 
+export function axis(name, marks) {
+  const labels = marks.map((mark) => h("span", mark));
+  return h(`div.${name}-axis`, { "aria-hidden": true }, labels);
+}
+
 /** Always from 0 to 100%, so that two runs can be compared by eye. */
 export function winRates(title, names, standings) {
   if (!standings) return null;
@@ -40,21 +45,15 @@ export function histogram(title, distribution) {
     return svg("rect", box, svg("title", `${values}: ${counted(count, "game")}`));
   });
   const label = `${title}: a histogram from ${figure(min)} to ${figure(max)}`;
-  const axis = (name, ...ends) =>
-    h(
-      `div.${name}`,
-      { "aria-hidden": true },
-      ends.map((end) => h("span", figure(end))),
-    );
   const statistics = Object.entries(STATISTICS).map(([key, name]) =>
     h("div", h("dt", name), h("dd", figure(distribution[key]))),
   );
   return [
     h(
       "div.chart",
-      axis("y-axis", tallest, 0),
+      axis("y", [tallest, 0].map(figure)),
       svg("svg.plot.histogram", { ...STRETCHED, role: "img", "aria-label": label }, shapes),
-      axis("x-axis", min, max),
+      axis("x", [min, max].map(figure)),
     ),
     h("dl.statistics", statistics),
   ];

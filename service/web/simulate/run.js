@@ -13,7 +13,6 @@ import { seedAddress } from "../replay/addresses.js";
 import { histogram, winRates } from "./charts.js";
 
 const POLL_MS = 400; // not a long poll, which would hold one of the browser's few connections
-const EXAMPLES = { shortest: "The shortest", longest: "The longest" };
 
 export const runsAddress = (ids) => `#/simulate${ids.length ? `?runs=${ids}` : ""}`;
 
@@ -57,9 +56,11 @@ export function runPanel(run, rules, closingAddress, signal) {
   return panel;
 }
 
-export function runTags({ seed, options, shuffle_seats, layout }, rules) {
+export function runTags({ players, seed, options, shuffle_seats, layout }, rules) {
   const changes = houseRules(rules, options);
+  const bots = players.map(({ kind }) => kind);
   return [
+    rules.choices ? `Bots: ${bots.join(", ")}` : counted(bots.length, "player"),
     ...(changes.length ? changes : ["Standard rules"]),
     ...(shuffle_seats ? ["Seats shuffled"] : []),
     ...(layout ? ["From a layout"] : []),
@@ -105,10 +106,14 @@ function standings({ players, summary, shuffle_seats, games_done }, { choices })
   const outcomes = Object.entries(summary.outcomes ?? {})
     .filter(([, count]) => count)
     .map(([outcome, count]) => `${inWords(outcome)}: ${share(count)}`);
-  const seatNames = players.map((_, seat) => `Seat ${seat + 1}`);
+  const withBot = (name, kind) => (choices && kind ? `${name}: ${kind}` : name);
+  const names = playerNames(players).map((name, n) =>
+    withBot(name, players[n].name && players[n].kind),
+  );
+  const seatNames = summary.seats?.map(({ kind }, seat) => withBot(`Seat ${seat + 1}`, kind));
   return h(
     "div",
-    choices && winRates("Win rates, with 95% intervals", playerNames(players), summary.players),
+    choices && winRates("Win rates, with 95% intervals", names, summary.players),
     (shuffle_seats || !choices) &&
       winRates("Win rates by seat, with 95% intervals", seatNames, summary.seats),
     h("p.quiet", outcomes.join(" · ")),
@@ -148,10 +153,12 @@ function spread(run, chosen, onchange) {
 
 function examples({ game, summary }) {
   const { TITLES, isTooLong } = moduleOf(game);
-  const links = Object.keys({ ...EXAMPLES, ...summary.examples }).map((name) => {
+  const won = Object.keys(summary.examples ?? {}).length > 2 ? " win" : ""; // if not all were won
+  const titles = { shortest: `The shortest${won}`, longest: `The longest${won}` };
+  const links = Object.keys({ ...titles, ...summary.examples }).map((name) => {
     const [body, label] = [
       summary.examples?.[name],
-      EXAMPLES[name] ?? TITLES?.[name] ?? inWords(name),
+      titles[name] ?? TITLES?.[name] ?? inWords(name),
     ];
     if (!body) return null;
     if (!isTooLong?.(body.options)) {

@@ -7,9 +7,10 @@ import { headline } from "./story.js";
 
 /**
  * The last of `scenes`, with the news of those before it. A live game adds the `hand` to pick
- * from and the `controls` below it, and at the end what stands `belowScore`.
+ * from and the `controls` below it, and at the end what stands `belowScore`. A replay
+ * may add a `note`.
  */
-export function felt(scenes, { hand, controls, belowScore } = {}) {
+export function felt(scenes, { hand, controls, belowScore, note } = {}) {
   const scene = scenes.at(-1);
   const { players, near, rules, result } = scene;
   const goingLeft = range(1, players.length - 1).map((step) => (near + step) % players.length);
@@ -23,6 +24,7 @@ export function felt(scenes, { hand, controls, belowScore } = {}) {
       "div.middle",
       !result && h("div.centre", rules.centre(scene)),
       h("p.caption", headline(scenes)),
+      note,
       result && [scoreboard(scene), rules.aftermath?.(scene), belowScore],
     ),
     h("div.near", seatArea(scene, near, hand)),
@@ -45,12 +47,12 @@ function seatArea(scene, seat, hand) {
 function plate(scene, seat) {
   const player = scene.players[seat];
   const isNamed = visibleName(player.name);
-  const bot = player.kind === "human" ? scene.autoplay[seat] : isNamed && player.kind;
-  const role = bot ? `${bot} bot` : scene.isYou(seat) && isNamed && "you";
+  const role = player.kind === "human" ? seat === scene.you && "you" : `${player.kind} bot`;
   return h(
     "div.plate",
     avatar(player, seat),
-    h("span.name", h("bdi", displayName(scene, seat)), role && h("small", ` ${role}`)),
+    h("span.name", h("bdi", displayName(scene, seat)), isNamed && role && h("small", ` ${role}`)),
+    scene.autoplay[seat] && h("small.stand-in", "bot plays"),
     h("small.standing", scene.rules.standing(scene, seat)),
     scene.to_move.includes(seat) && h("span.unseen", "To move"),
   );
@@ -61,8 +63,8 @@ export function avatar({ name }, seat) {
   return h("span.avatar", { "aria-hidden": true }, initial);
 }
 
-function displayName({ players, names, isYou }, seat) {
-  return isYou(seat) && !visibleName(players[seat].name) ? "You" : names[seat];
+function displayName({ players, names, you }, seat) {
+  return seat === you && !visibleName(players[seat].name) ? "You" : names[seat];
 }
 
 function scoreboard(scene) {

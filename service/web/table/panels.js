@@ -1,4 +1,4 @@
-// What stands beside the table.
+// The rules, beside the table.
 
 import { moduleOf } from "../games/index.js";
 import { h } from "../lib/dom.js";
@@ -16,8 +16,3 @@ export function rulesPanel(rules, { options, players }, open) {
     changed.length > 0 && h("ul.tags", { "aria-label": "House rules" }, changed),
   );
 }
-
-export const logList = () =>
-  h("ol.log", { tabindex: 0, "aria-label": "What happened, newest first" });
-
-export const logPanel = (list) => h("section.panel", h("h2", "What happened"), list);

@@ -17,6 +17,9 @@ export function advance(position, event) {
 
 export const isMove = (game, event) => moduleOf(game).MOVES.includes(event.type);
 
+export const isOut = ({ game, state, seat }) =>
+  seat !== null && moduleOf(game).isOut?.(state, seat);
+
 export const canFold = (game) => "evolve" in moduleOf(game);
 
 /** For a game that cannot be folded: what its events changed, from the API's view. */

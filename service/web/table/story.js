@@ -1,7 +1,5 @@
 // What happened, in sentences.
 
-import { h } from "../lib/dom.js";
-
 /** The sentence for the event that led to a scene, if it has one. */
 export function tell(scene) {
   const sentence = scene.event && describe(scene);
@@ -30,7 +28,7 @@ function describe(scene) {
 }
 
 /** In a game that names no headlines, every event is one. */
-function isHeadline({ event, rules }) {
+export function isHeadline({ event, rules }) {
   return rules.HEADLINES
     ? ["dealt", "game_finished", ...rules.HEADLINES].includes(event?.type)
     : event;
@@ -39,12 +37,4 @@ function isHeadline({ event, rules }) {
 export function headline(scenes) {
   const scene = scenes.findLast(isHeadline);
   return scene && tell(scene);
-}
-
-/** The lines of a log, newest first. */
-export function logLines(scenes) {
-  return scenes.toReversed().map((scene) => {
-    const sentence = tell(scene);
-    return sentence && h("li", { class: { headline: isHeadline(scene) } }, sentence);
-  });
 }
