@@ -38,10 +38,13 @@ def findings(game: Game, games: int, seed: str) -> Iterator[tuple[str, str, str]
             verdict, why = FAILED, _fault(error, record)
         yield verdict, claim.__doc__ or "", why
     claimed = "Records replay in another process, where sets have another order."
-    if differing := first_to_differ(game, samples):
-        yield FAILED, claimed, _fault(Broken(differing[1]), differing[0].record)
-    else:
+    try:
+        if differing := first_to_differ(game, samples):
+            record = differing[0].record
+            raise Broken(differing[1])
         yield OK, claimed, ""
+    except Exception as error:
+        yield FAILED, claimed, _fault(error, record)
 
 
 def _fault(error: Exception, record: Record | None) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from subprocess import run
@@ -10,25 +10,28 @@ from subprocess import run
 import msgspec
 
 from cardfold import own_games
+from cardfold.bots import bot_move
 from cardfold.children import python
 from cardfold.conformance.samples import Sample
-from cardfold.engine import Game, Json, MoveEvent
+from cardfold.engine import Event, Game, Json, Move, MoveEvent
+from cardfold.engine.events import RANDOM
 from cardfold.engine.replay import first_difference
 from cardfold.engine.table import evolve, fold_log
 from cardfold.engine.values import encode
 from cardfold.games import GAMES
 
 HASH_SEEDS = ("1", "2", "3", "4")  # as one may by chance order a small set as we do
+BOTS_TURNS = 3  # in which they are asked, as they may be slow
 ADVICE = "Sort a set before you take its order, and keep nothing outside the state."
 
 
 class Played(msgspec.Struct):
     events: list[msgspec.Raw]
-    legal_moves: list[list[Json]]  # before each move, of its mover
+    moves: list[list[Json]]  # before each move, as `_moves_at` gives them
 
 
 def first_to_differ(game: Game, samples: Sequence[Sample]) -> tuple[Sample, str] | None:
-    logs = encode([{"events": one.events, "legal_moves": _legal_moves(one)} for one in samples])
+    logs = encode([{"events": s.events, "moves": list(_moves_at(game, s.events))} for s in samples])
     with ThreadPoolExecutor(2) as pool:
         for told in pool.map(partial(_ask, game, logs), HASH_SEEDS):
             if told:
@@ -37,9 +40,15 @@ def first_to_differ(game: Game, samples: Sequence[Sample]) -> tuple[Sample, str]
     return None
 
 
-def _legal_moves(sample: Sample) -> list[object]:
-    movers = [event.seat for event in sample.events if isinstance(event, MoveEvent)]
-    return [table.legal_moves(seat) for table, seat in zip(sample.tables, movers, strict=False)]
+def _moves_at(game: Game, log: Sequence[Event]) -> Iterator[list[Move]]:
+    """The legal ones, which bots pick from by position, and early on those of its own bots."""
+    table = fold_log(game, log[:1])
+    for event in log[1:]:
+        if isinstance(event, MoveEvent):
+            bots = () if game.kernel or table.turn > BOTS_TURNS else game.bots
+            chosen = (bot_move(table, event.seat, bot) for bot in bots if bot != RANDOM)
+            yield [*table.legal_moves(event.seat), *chosen]
+        table = evolve(table, event)
 
 
 def _ask(game: Game, logs: bytes, hash_seed: str) -> str:
@@ -63,17 +72,10 @@ def main(game_id: str, source: str) -> None:
 
 
 def _difference(game: Game, played: Played) -> str | None:
-    created, *events = log = [game.decode_event(bytes(event)) for event in played.events]
+    log = [game.decode_event(bytes(event)) for event in played.events]
     if why := first_difference(game, log):
         return why
-    table, theirs = fold_log(game, [created]), iter(played.legal_moves)
-    for event in events:
-        if isinstance(event, MoveEvent):
-            ours, given = (
-                list(table.legal_moves(event.seat)),
-                list(map(game.move_from, next(theirs))),
-            )
-            if ours != given:  # bots pick by position
-                return f"seat {event.seat}'s legal moves are {ours}, and not {given}."
-        table = evolve(table, event)
+    for ours, theirs in zip(_moves_at(game, log), played.moves, strict=True):
+        if ours != (given := list(map(game.move_from, theirs))):
+            return f"the legal moves, and after them any bots' moves, are {ours}, and not {given}."
     return None

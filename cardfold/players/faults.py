@@ -1,6 +1,7 @@
 """What follows when a user's bot fails: the run ends, or `random` stands in."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -155,4 +156,5 @@ def _close_by(bot: OwnBot, deadline: float) -> None:
 
 def as_seated(player: PlayerSpec) -> PlayerSpec:
     """A user's bot sits as it would over HTTP, as a human, which keeps the record valid."""
-    return PlayerSpec(HUMAN, player.kind[-NAME_LENGTH:]) if is_own(player.kind) else player
+    name = re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", player.kind[-NAME_LENGTH:])
+    return PlayerSpec(HUMAN, name) if is_own(player.kind) else player

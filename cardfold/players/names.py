@@ -46,7 +46,7 @@ def command_of(name: str) -> list[str]:
 def from_its_folder(command: list[str]) -> tuple[list[str], Path]:
     """The command as it runs in the folder of the bot's own file: the program, or its script."""
     program, *arguments = command
-    script = next((word for word in arguments if not word.startswith("-")), "")
+    script = next((word for word in arguments if word[:1] != "-" and word != "run"), "")
     own = program if "/" in program and Path(program).parent.name != "bin" else script
     if not os.path.isfile(own) or Path(own).parent.samefile("."):  # noqa: PTH113 (never raises)
         return command, Path()

@@ -1,7 +1,7 @@
 """Small games whose right answers are known, as the files that a user would write."""
 
 BASE = """
-from typing import Literal
+from typing import Literal, TypedDict
 from cardfold.engine import *
 
 class Say(Move):
@@ -14,6 +14,9 @@ class Said(MoveEvent):
 class State(Value):
     cards: tuple[int, ...] = ()
     words: tuple[str, ...] = ()
+class View(TypedDict):
+    card: int | None
+    words: list[str]
 
 class Small(Game[State, Say, Dealt | Said]):
     id, name, seats = "small", "Small", range(2, 3)
@@ -24,7 +27,7 @@ class Small(Game[State, Say, Dealt | Said]):
     def evolve(self, state, event):
         if isinstance(event, Dealt): return State(event.cards)
         return State(state.cards, (*state.words, event.word))
-    def show(self, state, seat):
+    def show(self, state, seat) -> View:
         card = None if seat is None else state.cards[seat]
         return {"card": card, "words": state.words[-3:]}
     def follow_up(self, setup, state):

@@ -60,7 +60,7 @@ def test_a_process_sees_one_seat_of_one_game_at_a_time_and_no_seed(tmp_path, bot
         first="print(json.dumps([view, sys.argv, sys.orig_argv, dict(os.environ)]), file=log)",
     )
     flags = ("--against", spy, "--games", 12, "--seed", "s3cr3t", "--jobs", jobs, "--json")
-    printed(cardfold("compare", GOOFSPIEL, spy, spy, *flags))
+    printed(cardfold("compare", GOOFSPIEL, spy, spy, *flags, "--move-seconds", "none"))
     moves = 0
     for log in tmp_path.glob("*.log"):
         assert "s3cr3t" not in log.read_text()

@@ -12,7 +12,7 @@ VALUES = np.array([-1, -0.5, 0, 0.5, 1])
 
 
 def compare(*arguments):
-    return printed(cardfold("compare", *arguments, "--seed", "s", "--json"))
+    return printed(cardfold("compare", *arguments, "--seed", "s", "--json", "--move-seconds", 99))
 
 
 def trials(chances, count, size):

@@ -3,11 +3,13 @@
 import json
 import signal
 import subprocess
+from pathlib import Path
 
 import psutil
 import pytest
 
 from cardfold.players import channel, process
+from cardfold.players.faults import Supervised
 from tests.arena.conftest import GOOFSPIEL, games_in, lines, printed, simulate
 from tests.helpers import cardfold
 from tests.servers import CARDFOLD, is_alive, until
@@ -50,32 +52,48 @@ def test_a_fault_ends_the_run_or_costs_one_move(request, tmp_path, kind, fault, 
     assert faulty[3:] == sorted(faulty[3:]) and last == sorted(last)  # it is playing again
 
 
+@pytest.fixture
+def spend(tmp_path, monkeypatch):
+    """The arena's clock stands still, but for the seconds that a bot spends by this code."""
+    (clock := tmp_path / "clock").touch()
+    monkeypatch.setattr(channel, "monotonic", lambda: clock.stat().st_size)
+    return lambda seconds: f"print(end='.' * {seconds}, file=open('clock', 'a'), flush=True)"
+
+
 @pytest.mark.parametrize("kind", ["bot", "program"])
-def test_a_late_bot_is_started_again_and_start_up_is_free(request, monkeypatch, kind):
-    monkeypatch.setattr(process, "FIRST_MOVE_SECONDS", 0)
-    name = request.getfixturevalue(kind)(ONCE + "time.sleep(99)", on_import="time.sleep(0.6)")
-    ran = simulate(f"{name},random", "--move-seconds", 0.5, "--on-fault", "random")
+def test_a_late_bot_is_started_again_and_start_up_is_free(request, spend, kind):
+    hang = f"{ONCE} {spend(6)}; time.sleep(99)"
+    name = request.getfixturevalue(kind)(hang, on_import=spend(process.START_SECONDS - 1))
+    ran = simulate(f"{name},random", "--move-seconds", 5, "--on-fault", "random")
     assert games_in(printed(ran)) == 3
     assert ran.stderr.splitlines() == [
-        f"In deal 1 of seed 's', at seat 0, {name} gave no move within 0.5 s.",
+        f"In deal 1 of seed 's', at seat 0, {name} gave no move within 5 s.",
         f"{name} had 1 fault.",
     ]
 
 
 @pytest.mark.parametrize("kind", ["bot", "program"])
-def test_one_that_never_gets_ready_is_retired_at_once(request, monkeypatch, kind):
-    monkeypatch.setattr(process, "START_SECONDS", 0.2)
-    name = request.getfixturevalue(kind)(on_import="time.sleep(99)")
-    ran = simulate(f"{name},random", "--move-seconds", 0.1, "--on-fault", "random")
+def test_one_that_never_gets_ready_is_retired_at_once(request, spend, kind):
+    name = request.getfixturevalue(kind)(on_import=f"while True: {spend(1)}; time.sleep(0.001)")
+    ran = simulate(f"{name},random", "--move-seconds", 1, "--on-fault", "random")
     assert games_in(printed(ran)) == 3
     assert "cannot start" in ran.stderr and "had 1 fault, and was retired" in ran.stderr
 
 
-def test_without_a_limit_a_long_move_is_named(bot, monkeypatch):
-    monkeypatch.setattr(channel, "NOTICE_SECONDS", 0.3)
-    ran = simulate(f"{bot(ONCE + 'time.sleep(1)')},random")
+def test_without_a_limit_a_long_move_is_named(bot, spend, monkeypatch):
+    monkeypatch.setattr(
+        Supervised, "_warn", lambda self, what: Path("told").write_text(self._told(what))
+    )
+    wait = "[time.sleep(0.01) for _ in iter(lambda: os.path.exists('told'), True)]"
+    ran = simulate(f"{bot(f'{ONCE} {spend(11)}; {wait}')},random")
     assert games_in(printed(ran)) == 3
-    assert ran.stderr.count("In deal 1 of seed 's', at seat 0, bot.py has taken over") == 1
+    assert Path("told").read_text().startswith("In deal 1 of seed 's', at seat 0, bot.py has taken")
+
+
+def test_bots_that_share_a_core_get_more_time(bot, monkeypatch):
+    monkeypatch.setattr("cardfold.simulation.runner.CORES", 1)
+    ran = simulate(f"{bot('time.sleep(99)')},random", "--move-seconds", 0.1, "--jobs", 2)
+    assert "gave no move within 0.2 s" in ran.stderr
 
 
 def test_a_program_that_answers_without_reading_cannot_block_us(write):

@@ -6,10 +6,13 @@ import json
 import pytest
 
 import cardfold as library
+from cardfold import own_games
 from cardfold.engine import limits
+from cardfold.engine.draft import Draft
+from cardfold.engine.errors import Unusable
 from tests.arena import games
 from tests.arena.conftest import printed, simulate
-from tests.helpers import cardfold
+from tests.helpers import cardfold, loaded, move_once, replay_of
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +66,23 @@ def test_a_longer_one_is_not_written(tmp_path):
     ran = cardfold("simulate", "long.py", "--players", 2, "--games", 1, "--records", "x")
     assert ran.exit_code == 1 and f"a record holds {limits.MOVES:,}" in ran.stderr
     assert not (tmp_path / "x").read_text()
+
+
+def test_nor_does_the_service_play_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOVES", 3)
+    (tmp_path / "long.py").write_text(games.lasting(4))
+    game = own_games.load("long.py")
+    draft = Draft.create(game, replay_of(loaded(game.id, ["random"] * 2)).table.created, now=1)
+    for _ in range(3):
+        move_once(draft)
+    with pytest.raises(Unusable, match="3 moves, the most that a record holds"):
+        move_once(draft)
+
+
+def test_any_name_of_a_bot_makes_a_record_that_replays(tmp_path):
+    (tmp_path / "a\tb.py").write_text("def choose(view, rng): return view['legal_moves'][0]")
+    printed(simulate("a\tb.py,random", "--records", "x", games=1))
+    assert cardfold("replay", "x").exit_code == 0
 
 
 @pytest.mark.parametrize("players", ["random,random", "bot.py,bot.py"])

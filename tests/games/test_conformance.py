@@ -8,6 +8,12 @@ from tests.helpers import EXAMPLE_GAMES, ROOT, cardfold
 GOOFSPIEL = (ROOT / "examples/goofspiel.py").read_text()
 
 
+@pytest.fixture(autouse=True)
+def _only_slow_tests_start_processes(request, monkeypatch):
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("cardfold.conformance.elsewhere.HASH_SEEDS", ())
+
+
 def changed(folder, old, new):
     assert GOOFSPIEL.count(old) == 1
     (file := folder / "game.py").write_text(GOOFSPIEL.replace(old, new))
@@ -87,11 +93,16 @@ def test_imagine_is_checked(tmp_path, old, new, cause):
     assert (cause or "") in checked.stdout.partition("FAILED  Imagined")[2], checked.stdout
 
 
+ANY = "lambda _, bot, view, chance: Bid(int({str(m['card']) for m in view['legal_moves']}.pop()))"
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
         ("shuffled(CARDS)", "shuffled(map(int, set(map(str, CARDS))))", "event 2 is"),
         ("in state.hands[seat]]", "in map(int, set(map(str, state.hands[seat])))]", "legal moves"),
+        ("range(2, 3)", f"range(2, 3); bots = ('random', 'any'); choose = {ANY}", "bots' moves"),
     ],
 )
 def test_the_order_of_a_set_of_strings_is_found(tmp_path, old, new, cause):
@@ -140,6 +151,7 @@ GAME = Passing()
 """
 
 
+@pytest.mark.slow
 def test_a_sound_game_passes_and_what_it_lacks_is_not_called_ok(tmp_path):
     (file := tmp_path / "game.py").write_text(SOUND)
     checked = cardfold("check", file, "--games", 4)
