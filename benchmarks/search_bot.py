@@ -9,7 +9,7 @@ from random import Random
 import cardfold
 from benchmarks.measure import percentile, show
 from cardfold.engine import Json
-from cardfold.positions.playing import PlayerLike
+from cardfold.positions.position import PlayerLike
 from cardfold.simulation.statistics import wilson
 
 SEATS = 4

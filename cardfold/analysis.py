@@ -5,26 +5,18 @@ from itertools import pairwise
 
 from cardfold import compiled
 from cardfold.compiled.kernel import Evaluator
-from cardfold.engine import Json
+from cardfold.engine import Json, Table
 from cardfold.engine.replay import Replay
 from cardfold.engine.specs import Record
-from cardfold.engine.table import Table
 from cardfold.engine.views import local_view, moves_in
 from cardfold.games import GAMES
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import AnalysisRequest
-from cardfold.lookup import by_name
 
 
 def analyse(record: Mapping[str, object]) -> Json:
     """`{moves}`, as `/v1/analyses` gives them. The record may be cut short."""
-    return {"moves": list(judge(to_judge(as_sent(record))))}
-
-
-def to_judge(record: object) -> Record:
-    if isinstance(record, dict) and record.get("game") is not None:
-        by_name(record["game"])  # loads CARDFOLD_GAMES, so that the refusal is the right one
-    return AnalysisRequest.read(record)
+    return {"moves": list(judge(AnalysisRequest.read(as_sent(record))))}
 
 
 def judge(record: Record, only: slice = slice(None)) -> Iterator[Json]:

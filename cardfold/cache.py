@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Unusable
 from cardfold.sources import PACKAGE
 
 SETTING = "CARDFOLD_CACHE_DIR"

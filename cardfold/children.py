@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from subprocess import DEVNULL, Popen, TimeoutExpired
+from subprocess import Popen, TimeoutExpired
 from typing import Any
 
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Unusable
 
-WATCHDOG = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"']
+WATCHDOG = ["/bin/sh", "-c", 'exec >/dev/null 2>&1; read _; kill -s KILL -- "-$0"']
 
 
 def python(module: str, *arguments: object) -> list[str]:
@@ -44,9 +44,8 @@ def allow_open_files(needed: int) -> None:
     """As far as we may. A large league needs more than a shell allows by default."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= allowed < needed:
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (min(needed, most) if most > 0 else needed, most)
-        )
+        allowed = min(needed, most) if most > 0 else needed
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
 
 
 @cache
@@ -58,22 +57,16 @@ def _lifeline() -> int:
 class Child:
     def __init__(self, command: list[str], **popen: Any) -> None:
         self.process = Popen(command, start_new_session=True, **popen)
+        watch = [*WATCHDOG, str(self.process.pid)]
         try:
-            self._watchdog = Popen(
-                [*WATCHDOG, str(self.process.pid)],
-                stdin=_lifeline(),
-                stdout=DEVNULL,
-                stderr=DEVNULL,
-                start_new_session=True,
-            )
+            self._watchdog = Popen(watch, stdin=_lifeline(), start_new_session=True)
         except OSError:
             self._kill()
             raise
 
     def end(self, grace: float = 0) -> None:
         """Kill its whole group, once it has had so many seconds to end by itself."""
-        with suppress(TimeoutExpired):
-            self.process.wait(grace)
+        self.fate(within=grace)
         self._kill()
         self._watchdog.kill()
         self._watchdog.wait()
@@ -83,8 +76,10 @@ class Child:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
-    def fate(self) -> str:
-        """How it ended, in words."""
-        if (code := self.process.returncode) >= 0:
-            return f"exited with status {code}"
-        return f"was killed by signal {-code} ({signal.strsignal(-code)})"
+    def fate(self, within: float | None = None) -> str | None:
+        """How it ends, in words, unless that takes more seconds."""
+        with suppress(TimeoutExpired):
+            if (code := self.process.wait(within)) >= 0:
+                return f"exited with status {code}"
+            return f"was killed by signal {-code} ({signal.strsignal(-code)})"
+        return None

@@ -8,11 +8,10 @@ from string import Formatter
 
 import msgspec
 
-from cardfold.engine import Event, Game, Move, MoveEvent, limits
-from cardfold.engine.errors import InvalidInput, Unusable
+from cardfold.engine import Event, Game, InvalidInput, Move, MoveEvent, Unusable, limits
 from cardfold.engine.events import HUMAN, OPEN, RANDOM
 from cardfold.engine.shapes import fields_of
-from cardfold.games import BUILT_IN, GAMES, register
+from cardfold.games import BUILT_IN, GAMES
 from cardfold.input.derived import schema_of
 from cardfold.user_code import import_source, own_traceback, split_list
 
@@ -26,8 +25,8 @@ class BadGame(InvalidInput, Unusable):
     """Bad input to the program that gave it, and a bad setting to the service."""
 
 
-def is_file(name: str) -> bool:
-    return name.endswith(".py")
+def is_file(name: object) -> bool:
+    return isinstance(name, str) and name.endswith(".py")
 
 
 def load_listed() -> None:
@@ -50,7 +49,7 @@ def load(source: str, may_redefine: bool = False) -> Game:
             raise BadGame(f"Cannot import the game {source}.\n{own_traceback(error)}") from None
         if not isinstance(game := getattr(module, "GAME", None), Game):
             raise BadGame(f"{source} needs a GAME, an instance of a subclass of Game.")
-        SOURCES[key] = adopt(game, source) if may_redefine else admit(game, source)
+        SOURCES[key] = adopt(game, source) if may_redefine else _admit(game, source)
     return SOURCES[key]
 
 
@@ -65,18 +64,19 @@ def adopt(game: Game, source: str | None = None) -> Game:
     if known is game or (type(known) is type(game) and known.__getstate__() == game.__getstate__()):
         return known or game
     replaces = known not in BUILT_IN and type(known).__name__ == type(game).__name__
-    return admit(game, source or type(game).__name__, replaces)
+    return _admit(game, source or type(game).__name__, replaces)
 
 
-def admit(game: Game, source: str, replaces: bool = False) -> Game:
+def _admit(game: Game, source: str, replaces: bool = False) -> Game:
     try:
         _check_declarations(game)
         _check_types(game)
-        if replaces:
-            GAMES[game.id] = game
-        return register(game)
+        is_free = replaces or GAMES.get(game.id, game) is game
+        _require(is_free, f"There is a game with the id {game.id} already. Give this one its own.")
     except (TypeError, NameError, ValueError, Unusable) as error:
         raise BadGame(f"{source}: {error}") from None
+    GAMES[game.id] = game
+    return game
 
 
 def _require(condition: object, demand: str) -> None:
@@ -97,11 +97,9 @@ def _check_declarations(game: Game) -> None:
     limit = fields_of(game.options).get(game.round_limit or "")
     is_number = limit and limit.kind is int and not limit.nullable
     _require(not game.round_limit or is_number, "`round_limit` must name an `int` among `options`.")
-    for sentence in game.outcomes.values():
-        for name in filter(None, (part[1] for part in Formatter().parse(sentence))):
-            _require(
-                name in fields_of(game.result), f"`outcomes` has {{{name}}}, but no result has."
-            )
+    for _, name, _, _ in Formatter().parse(" ".join(game.outcomes.values())):
+        is_known = not name or name in fields_of(game.result)
+        _require(is_known, f"`outcomes` has {{{name}}}, but no result has.")
     low, high = game.payoff_range
     fits = -inf < low < high < inf and (game.has_own_payoffs or (low, high) == (0, 1))
     _require(fits, "`payoff_range` must be the lowest and the highest of its own `payoffs`.")

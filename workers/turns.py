@@ -5,12 +5,11 @@ from itertools import islice
 
 from redis import RedisError
 
-from cardfold.bots import bot_move
 from cardfold.engine.draft import Draft
 from cardfold.engine.errors import IllegalMove, Problem
 from cardfold.engine.events import RANDOM
 from cardfold.engine.play import play
-from cardfold.players import bots_at
+from cardfold.players import bot_move, bots_at
 from service.clock import now
 from service.games import commands, own_rules
 from service.games.indexes import RETRY_MS

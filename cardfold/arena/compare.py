@@ -11,6 +11,7 @@ from cardfold.compiled.kernel import Array
 from cardfold.engine import Figure, Game, Json
 from cardfold.engine.limits import WHOLE_WIN
 from cardfold.engine.specs import PlayerSpec, SimulationSpec
+from cardfold.players.faults import Policy
 from cardfold.simulation.chunks import Plan, shuffled
 from cardfold.simulation.played import Played
 from cardfold.simulation.tally import PAYOFF_PARTS
@@ -23,12 +24,8 @@ def comparison(spec: SimulationSpec, old: PlayerSpec) -> Plan:
 
     Each version has rivals of its own, as one that met both would see each deal twice.
     """
-    seatings = [partial(_lineups, spec, first) for first in (0, len(spec.players))]
-    return Plan(spec, [*spec.players, old, *spec.players[1:]], seatings)
-
-
-def _lineups(spec: SimulationSpec, first_entrant: int, deals: range) -> Array:
-    return shuffled(spec, deals) + first_entrant
+    seatings = [partial(shuffled, spec, first_entrant=first) for first in (0, len(spec.players))]
+    return Plan(spec, [*spec.players, old, *spec.players[1:]], seatings, Policy(is_contest=True))
 
 
 def points_of(game: Game) -> Figure | None:
@@ -39,8 +36,7 @@ def points_of(game: Game) -> Figure | None:
 def own_seats(played: Played) -> Array:
     """True where the first entrant of each table sat."""
     assert played.players is not None
-    own: Array = played.players == played.players.min()
-    return own
+    return np.asarray(played.players == played.players.min())
 
 
 class Comparison:
@@ -100,5 +96,4 @@ def _lead(played: Played, figure: str, sign: int) -> Array:
     """On the best rival, if there is one."""
     points, own = sign * played.figures[figure].astype(float), own_seats(played)
     best = np.where(own, -np.inf, points).max(axis=1) if played.seats > 1 else 0
-    lead: Array = points[own] - best
-    return lead
+    return np.asarray(points[own] - best)

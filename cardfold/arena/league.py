@@ -10,18 +10,17 @@ import numpy as np
 
 from cardfold.arena.ratings import Ratings
 from cardfold.arena.schedule import schedule, scheduled
-from cardfold.engine import Json, Move
+from cardfold.engine import Json, Move, Table
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.events import HUMAN, Seat
 from cardfold.engine.game import is_a_draw
 from cardfold.engine.limits import WHOLE_WIN
 from cardfold.engine.play import play
 from cardfold.engine.specs import PlayerSpec, SimulationSpec
-from cardfold.engine.table import Table
 from cardfold.players import built_in
+from cardfold.players.faults import FaultLog, Policy
 from cardfold.players.names import is_own
 from cardfold.simulation.chunks import Plan, warm_up
-from cardfold.simulation.fault_log import FaultLog
 from cardfold.simulation.played import Played
 
 SAMPLED_MOVES = 25
@@ -29,7 +28,7 @@ SAMPLED_MOVES = 25
 
 def league(spec: SimulationSpec, entrants: Sequence[PlayerSpec]) -> Plan:
     lineups = schedule(len(entrants), len(spec.players), spec.games, spec.seed or "")
-    return Plan(spec, entrants, [partial(scheduled, lineups)])
+    return Plan(spec, entrants, [partial(scheduled, lineups)], Policy(is_contest=True))
 
 
 class Standings:

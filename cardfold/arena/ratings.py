@@ -35,9 +35,8 @@ class Ratings:
         np.add.at(self._wins, (lineups[:, :, None], lineups[:, None, :]), shares[:, :, None])
         self._games.update(tables := list(map(tuple, np.sort(lineups).tolist())))
         if self.graded:
-            for table, own in zip(
-                tables, np.take_along_axis(shares, lineups.argsort(), 1), strict=True
-            ):
+            in_order = np.take_along_axis(shares, lineups.argsort(), 1)
+            for table, own in zip(tables, in_order, strict=True):
                 self._products[table] = self._products[table] + np.outer(own, own)
 
     def fit(self) -> Array:
@@ -84,8 +83,7 @@ class Ratings:
 
 def _information(wins: Array, odds: Array) -> Array:
     shared = (wins + wins.T) * odds * odds.T
-    information: Array = np.diag(shared.sum(axis=1)) - shared
-    return information
+    return np.asarray(np.diag(shared.sum(axis=1)) - shared)
 
 
 def _interval(shares: Array, log_variances: Array) -> Array:
@@ -94,5 +92,4 @@ def _interval(shares: Array, log_variances: Array) -> Array:
 
     trials = (1 - shares) / (shares * log_variances)
     wins, losses = (np.maximum(PRIOR_WINS, trials * part) for part in (shares, 1 - shares))
-    ends: Array = betaincinv(wins[:, None], losses[:, None], [0.025, 0.975])
-    return ends
+    return np.asarray(betaincinv(wins[:, None], losses[:, None], [0.025, 0.975]))

@@ -58,8 +58,7 @@ class SequentialTest:
 
     def _log_wealth(self, mean: float) -> Array:
         values, counts = np.array(sorted(self.counts.items())).reshape(-1, 2).T
-        wealth: Array = counts @ _log_gains(values, mean)
-        return wealth
+        return np.asarray(counts @ _log_gains(values, mean))
 
     def _edge(self, outside: float) -> float:
         """By bisection. The wealth is convex in the mean, and at most 1 at the one observed."""
@@ -76,13 +75,11 @@ class SequentialTest:
 def _log_gains(values: Array, mean: float) -> Array:
     """For each value and gambler. The worst that can happen costs just the stake."""
     bets = np.concatenate([STAKES / (1 + mean), -STAKES / (1 - mean)])
-    gains: Array = np.log1p(np.outer(values - mean, bets))
-    return gains
+    return np.asarray(np.log1p(np.outer(values - mean, bets)))
 
 
 def _rejects(log_wealth: Array) -> Array:
-    rejects: Array = np.exp(np.minimum(log_wealth, 50)) @ WEIGHTS >= 1 / ALPHA
-    return rejects
+    return np.asarray(np.exp(np.minimum(log_wealth, 50)) @ WEIGHTS >= 1 / ALPHA)
 
 
 def normal_margin(sd: float, size: int) -> float:

@@ -18,5 +18,5 @@ def as_function(name: str) -> Iterator[Callable[[Json, Random], Json]]:
     """The bot runs in a process of its own meanwhile."""
     check(name, ())
     warn = partial(print, name, file=sys.stderr)
-    with closing(kind_of(name)(name, None, None, Event(), warn)) as bot:
+    with closing(kind_of(name)(name, "", None, Event(), warn)) as bot:
         yield lambda view, rng: json.loads(bot.ask(view, rng.getrandbits(64)))

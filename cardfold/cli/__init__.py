@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import click
 
 from cardfold import __version__
-from cardfold.engine.errors import Problem, Unusable
+from cardfold.engine import Problem, Unusable
 
 COMMANDS = {
     "serve": "service.cli.running:serve",

@@ -1,10 +1,19 @@
 """`cardfold analyse`."""
 
 import json
+from collections.abc import Iterator, Sequence
+from math import ceil
 
 import click
 
-from cardfold.engine.errors import Problem
+from cardfold.engine import Json, Problem
+from cardfold.engine.specs import Record
+from cardfold.engine.words import literal, shown_names, spell, spell_by_seat
+from cardfold.games import GAMES
+
+MOMENTS = 12  # at which the chances are told
+WORST = 3  # moves of each seat
+LEAST_LOSS = 0.01
 
 
 @click.command()
@@ -21,17 +30,49 @@ def analyse(source: str, deal: str | None, as_json: bool) -> None:
       cardfold analyse record.json
       cardfold analyse records.ndjson --deal 3 --json
     """
-    from cardfold.analysis import judge, to_judge
-    from cardfold.cli.commentary import commentary
-    from cardfold.cli.records import read_record
+    from cardfold.analysis import judge
+    from cardfold.cli.files import read_record
     from cardfold.input.fields import whole_number
+    from cardfold.input.requests import AnalysisRequest
 
     file = read_record(source, deal)
     try:
-        record = to_judge(file.value)
+        record = AnalysisRequest.read(file.value)
         if deal is not None and whole_number(deal) != record.deal:
             raise click.ClickException(f"{source} has only deal {record.deal}.")
         moves = list(judge(record))
     except Problem as problem:
         raise file.blame(problem) from None
-    print(json.dumps({"moves": moves}) if as_json else "\n".join(commentary(record, moves)))
+    print(json.dumps({"moves": moves}) if as_json else "\n".join(_commentary(record, moves)))
+
+
+def _commentary(record: Record, moves: Sequence[Json]) -> Iterator[str]:
+    """The page tells the same, in service/web/replay/analysis.js."""
+    names = shown_names([player.name for player in record.players])
+    yield f"{GAMES[record.game].name}, seed {literal(record.seed or '')}, deal {record.deal}"
+    if not moves:
+        yield "This record has no moves to judge."
+        return
+    yield "\nChances to win, with the cards open"
+    for number in reversed(range(len(moves), 0, -ceil(len(moves) / MOMENTS))):
+        chances = spell_by_seat(names, (f"{c:.0%}" for c in moves[number - 1]["chances"]))
+        yield f"  After move {number}: {chances}"
+    yield "\nWorst moves, by what each seat could see"
+    for seat, name in enumerate(names):
+        worst = "\n    ".join(_worst(moves, seat)) or "No move lost even 1 point."
+        yield f"  {name}\n    {worst}"
+    yield "\nTo play on from move N, post the record to /v1/games with its first N - 1 moves."
+
+
+def _worst(moves: Sequence[Json], seat: int) -> Iterator[str]:
+    own = [(number, one) for number, one in enumerate(moves, 1) if one["seat"] == seat]
+    for number, judged in sorted(own, key=lambda pair: -pair[1]["loss"])[:WORST]:
+        if judged["loss"] >= LEAST_LOSS:
+            best = judged["options"][0]
+            made = _option(judged["move"], best["chance"] - judged["loss"])
+            yield f"Move {number}: {made}. Better: {_option(**best)}."
+
+
+def _option(move: Json, chance: float) -> str:
+    words = (spell(part) if isinstance(part, list) else part for part in move.values())
+    return f"{spell(words)} ({chance:.0%})"

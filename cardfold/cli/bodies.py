@@ -4,8 +4,7 @@ from pathlib import Path
 
 from cardfold.cli.files import read_json
 from cardfold.cli.options import Flags
-from cardfold.engine import Game, Json, limits
-from cardfold.engine.errors import Problem, Unusable
+from cardfold.engine import Game, Json, Problem, Unusable, limits
 from cardfold.engine.specs import SimulationSpec
 from cardfold.engine.words import normalise, quote
 from cardfold.input.fields import whole_number
@@ -36,15 +35,18 @@ def spec_from(
 ) -> SpecT:
     """The body, with what the flags say laid over it."""
     body, kinds = dict(body), players if isinstance(players, list) else kinds_in(players)
-    for kind in kinds:
-        _check_bot(kind, body)
+    try:
+        for kind in kinds:
+            names.check(kind, KINDS)
+    except Unusable as why:
+        deal = whole_number(body.get("first_deal", body.get("deal"))) or 0
+        raise Unusable(f"Cannot begin deal {deal}. {why}") from None
     own = {number: kind for number, kind in enumerate(kinds) if names.is_own(kind)}
     if players is not None:
         body["players"] = ["random" if n in own else k for n, k in enumerate(kinds)] or players
     if options and isinstance(earlier := body.get("options") or {}, dict):
         body["options"] = earlier | dict(map(option_in, options))
-    file = layout and read_json(str(layout))
-    if file:
+    if file := layout and read_json(str(layout)):
         body["layout"] = file.value
     try:
         return schema.read(body).with_kinds(own)
@@ -53,18 +55,9 @@ def spec_from(
 
 
 def kinds_in(players: str | None) -> list[str]:
-    count = whole_number(players)
-    if count is not None:
+    if (count := whole_number(players)) is not None:
         return ["random"] * count if count <= limits.SEATS else []
     return split_list(players or "")
-
-
-def _check_bot(kind: str, body: Json) -> None:
-    try:
-        names.check(kind, KINDS)
-    except Unusable as why:
-        deal = whole_number(body.get("first_deal", body.get("deal"))) or 0
-        raise Unusable(f"Cannot begin deal {deal}. {why}") from None
 
 
 def option_in(typed: str) -> tuple[str, str | None]:

@@ -18,14 +18,11 @@ def check(source: str, games: int, seed: str) -> None:
     """
     from cardfold import own_games
     from cardfold.conformance import FAILED, findings
-    from cardfold.games import find
+    from cardfold.lookup import find_game
 
-    own_games.load_listed()
-    game, failed = find(source) or own_games.load(source), False
+    game, failed = find_game(source) or own_games.load(source), False
     for verdict, claim, why in findings(game, games, seed):
-        click.echo(
-            f"{verdict:<8}{claim}" + (f"\n{why}\n" if verdict == FAILED else f" {why}".rstrip())
-        )
+        click.echo(f"{verdict:<8}{claim}" + (f"\n{why}\n" if verdict == FAILED else why))
         failed |= verdict == FAILED
     click.echo(f"{game.name} does not conform." if failed else f"{game.name} conforms.")
     sys.exit(failed)

@@ -1,7 +1,7 @@
 """`cardfold compare`."""
 
-import json
 from collections.abc import Iterator
+from functools import partial
 from math import isclose
 
 import click
@@ -39,7 +39,7 @@ def compare(game: str, new: str, old: str, against: str | None, flags: options.F
     """
     from cardfold.arena.compare import Comparison, comparison
     from cardfold.cli.bodies import kinds_in, simulation_from, usual_seats
-    from cardfold.cli.report import headed
+    from cardfold.cli.report import print_headed
     from cardfold.cli.session import Session
     from cardfold.lookup import load_game
 
@@ -47,23 +47,19 @@ def compare(game: str, new: str, old: str, against: str | None, flags: options.F
     usual = ["greedy" if "greedy" in rules.bots else "random"] * (usual_seats(rules) - 1)
     rivals = usual if against is None else kinds_in(against)
     spec, with_old = (simulation_from(rules, flags, [bot.strip(), *rivals]) for bot in (new, old))
-    found, session = Comparison(rules), Session(spec.games, flags, rules, is_contest=True)
-    plan = comparison(spec, with_old.players[0])
-    log = session.fault_log(plan)
-    with session:
+    found, plan = Comparison(rules), comparison(spec, with_old.players[0])
+    with Session(spec.games, flags, rules) as session:
+        log = session.fault_log(plan)
         for chunk in session.play(plan):
             found.add(chunk.played)
-            log.add(chunk, before_deal=found.test.size)
+            log.add(chunk.reports, before_deal=found.test.size)
             if found.test.decided:
                 break
     faults = [log.faults[0], log.faults[len(spec.players)]]
     summary = found.summary() | {"faults": faults, "seed": spec.seed}
-    if session.has_news and flags.as_json:
-        print(json.dumps(summary))
-    elif session.has_news:
-        console = headed(spec, f"{summary['games']:,} deals", session.seconds)
-        console.print(f"Against {', '.join(rivals)}", "", *_in_words(summary, new, old), sep="\n")
-    session.end(is_whole=found.test.decided)
+    lines = (f"Against {', '.join(rivals)}", "", *_in_words(summary, new, old))
+    told = partial(print_headed, spec, f"{summary['games']:,} deals", session.seconds, *lines)
+    session.end(summary, told, is_whole=found.test.decided)
 
 
 def _in_words(summary: Json, new: str, old: str) -> Iterator[str]:

@@ -1,25 +1,18 @@
 """`cardfold league`."""
 
-import json
-
 import click
 
 from cardfold.cli import options
-from cardfold.cli.options import FILE
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Unusable
 
 
 @click.command()
 @click.argument("game")
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT …")
-@click.option(
-    "--seats",
-    type=click.IntRange(min=2),
-    help="At each table.  [default: four, or the nearest that fits]",
-)
+@click.option("--seats", type=click.IntRange(min=2), help="At each table.  [default: nearest to 4]")
 @options.of_a_run(games=2_000, move_seconds="1", on_fault="random")
-@click.option("--table", type=FILE, help="Write the table as CSV.")
-@click.option("--csv", type=FILE, help="Write a row for each game.")
+@click.option("--table", type=options.FILE, help="Write the table as CSV.")
+@click.option("--csv", type=options.FILE, help="Write a row for each game.")
 @options.records
 def league(game: str, bots: tuple[str, ...], seats: int | None, flags: options.Flags) -> None:
     """Rank any number of bots, who all meet equally often and in every seat.
@@ -44,17 +37,12 @@ def league(game: str, bots: tuple[str, ...], seats: int | None, flags: options.F
         raise Unusable(f"Tables of {seats} need {seats} bots or more, not {len(bots)}.")
     specs = [simulation_from(rules, flags, [bot.strip()] * seats) for bot in bots]
     plan = league(spec := specs[0], [one.players[0] for one in specs])
-    session = Session(spec.games, flags, rules, is_contest=True)
-    standings = Standings(plan, session.fault_log(plan), bots)
-    with session:
-        with session.holding_failure():
-            for chunk in session.play(plan, rows=True):
-                standings.log.add(chunk)
-                standings.add(*chunk.played)
+    with Session(spec.games, flags, rules) as session:
+        standings = Standings(plan, session.fault_log(plan), bots)
+        for chunk in session.play(plan, rows=True):
+            standings.log.add(chunk.reports)
+            standings.add(*chunk.played)
         if session.games and "table" in flags.files:
             session.outputs.write("table", csv_of_table(standings.in_full))
-    if session.has_news and flags.as_json:
-        print(json.dumps({"table": list(standings.rows.values()), "seed": spec.seed}))
-    elif session.has_news:
-        print_league(spec, standings.in_full, session.games, session.seconds)
-    session.end()
+    figures = {"table": list(standings.rows.values()), "seed": spec.seed}
+    session.end(figures, lambda: print_league(spec, standings.in_full, session.seconds))

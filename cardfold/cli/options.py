@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce, wraps
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -42,11 +43,9 @@ records = click.option("--records", type=FILE, help="Write each game's record as
 def _seconds(context: click.Context, flag: click.Parameter, typed: str) -> float | None:
     if typed.strip().lower() in ("none", "inf"):
         return None
-    try:
+    with suppress(ValueError):
         if 0 < (seconds := float(typed.strip().removesuffix("s"))) < 1e9:
             return seconds
-    except ValueError:
-        pass
     raise click.BadParameter(f"{typed!r} is neither seconds above 0, like 0.5, nor `none`.")
 
 
@@ -75,9 +74,7 @@ def of_a_run(games: int, move_seconds: str, on_fault: str) -> Callable[[Command]
         option,
         layout,
         jobs,
-        click.option(
-            "--move-seconds", metavar="S", default=move_seconds, callback=_seconds, help=limit
-        ),
+        click.option("--move-seconds", default=move_seconds, callback=_seconds, help=limit),
         click.option("--on-fault", type=policies, default=on_fault, help=faults),
         click.option("--json", "as_json", is_flag=True, help="Print only the figures, as JSON."),
     ]

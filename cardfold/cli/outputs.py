@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from io import BufferedIOBase
 from pathlib import Path
 
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Unusable
 
 CSV, LINES = (".csv",), (".ndjson", ".jsonl", ".json")
 FORMATS = {"csv": CSV, "table": CSV, "records": LINES, "decisions": LINES}  # by flag

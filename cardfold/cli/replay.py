@@ -7,9 +7,12 @@ from threading import Event
 import click
 
 from cardfold.cli import options
-from cardfold.engine import replace
-from cardfold.engine.errors import Problem, Unusable
+from cardfold.engine import Problem, Unusable, replace
+from cardfold.engine.replay import Replay
 from cardfold.engine.specs import Record
+from cardfold.engine.transcript import transcript
+from cardfold.engine.words import quote, suggest
+from cardfold.games import GAMES
 
 
 @click.command()
@@ -44,19 +47,14 @@ def replay(
       cardfold replay war --players 2 --seed 42 --option pickup=seat_order
       cardfold replay twelve_days --players search,greedy,greedy --seed 42 --deal 7
     """
-    from cardfold import games, own_games
     from cardfold.cli.bodies import spec_from
-    from cardfold.cli.records import read_record
-    from cardfold.engine.words import quote, suggest
+    from cardfold.cli.files import read_record
     from cardfold.input.requests import LocalReplayRequest
-    from cardfold.lookup import load_game
+    from cardfold.lookup import find_game, load_game
 
-    own_games.load_listed()
-    named = load_game(source) if own_games.is_file(source) else games.find(source)
+    named = load_game(source) if source.endswith(".py") else find_game(source)
     if not named and source != "-" and not Path(source).exists():
-        raise Unusable(
-            f"{quote(source)} is neither a file nor a game. {suggest(source, games.GAMES)}"
-        )
+        raise Unusable(f"{quote(source)} is neither a file nor a game. {suggest(source, GAMES)}")
     file = None if named else read_record(source, deal)
     given = file.value if file else {"game": named and named.id}
     if not isinstance(given, dict):
@@ -72,9 +70,6 @@ def replay(
 
 
 def _play(record: Record, shuffle_seats: bool, with_bots: bool, as_json: bool) -> None:
-    from cardfold.engine.replay import Replay
-    from cardfold.engine.transcript import transcript
-    from cardfold.games import GAMES
     from cardfold.players import built_in
     from cardfold.players.faults import Policy, as_seated, supervising
     from cardfold.simulation.summary import seating
@@ -83,7 +78,7 @@ def _play(record: Record, shuffle_seats: bool, with_bots: bool, as_json: bool) -
     if shuffle_seats:
         seated = tuple(seated[n] for n in seating(record, record.deal))
     with supervising(game, seated, Policy(), Event()) as own:
-        bots = {seat: built_in(p.kind) for seat, p in enumerate(seated) if p.kind in game.bots}
+        bots = {seat: built_in(p.kind) for seat, p in enumerate(seated) if p.kind in game.all_bots}
         players = [own.get(seat) or bots.get(seat) for seat in range(len(seated)) if with_bots]
         played = Replay(game, replace(record, players=tuple(map(as_seated, seated))), players)
         for line in transcript(played):

@@ -23,46 +23,37 @@ FIGURES = ("mean", "sd", "min", "median", "p90", "p99", "max")
 
 @contextmanager
 def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    columns, console = (*Progress.get_default_columns(), MofNCompleteColumn()), Console(stderr=True)
+    is_hidden = not sys.stderr.isatty()
+    with Progress(*columns, console=console, transient=True, disable=is_hidden) as progress:
         task = progress.add_task("Playing", total=games)
         yield lambda done: progress.update(task, completed=done)
 
 
-def headed(spec: GameSpec, played: str, seconds: float) -> Console:
-    """Standard output, once it has said what was played."""
+def print_headed(spec: GameSpec, played: str, seconds: float, *parts: str | Table) -> None:
+    """Under a heading that says what was played."""
     width = None if sys.stdout.isatty() else 1000
     console = Console(markup=False, highlight=False, emoji=False, width=width)
     name, seed = GAMES[spec.game].name, literal(spec.seed)
     console.print(f"{name}: {played} of seed {seed} in {seconds:.1f} s", style="bold")
-    console.print(spell_options(spec.options))
-    return console
+    console.print(spell_options(spec.options), *parts, sep="\n")
 
 
 def print_report(spec: SimulationSpec, summary: Json, seconds: float) -> None:
-    games = sum(summary["outcomes"].values())
-    console = headed(spec, f"{games:,} games", seconds)
-    if not games:
-        return
-    tables = [_outcomes(summary, games), _standings("Player", summary["players"])]
-    if spec.shuffle_seats:
-        tables.append(_standings("Seat", summary["seats"]))
+    if not (games := sum(summary["outcomes"].values())):
+        return print_headed(spec, "0 games", seconds)
+    seats = [_standings("Seat", summary["seats"])] if spec.shuffle_seats else []
+    tables = [_outcomes(summary, games), _standings("Player", summary["players"]), *seats]
     tables += [_distributions(summary), _histogram(summary), _examples(summary)]
-    for table in tables:
-        console.print()
-        console.print(table)
-    console.print("\n± gives a mean's 95% interval.")
+    parts: list[str | Table] = [*tables, "± gives a mean's 95% interval."]
+    spaced = (line for part in parts for line in ("", part))
+    return print_headed(spec, f"{games:,} games", seconds, *spaced)
 
 
-def print_league(spec: GameSpec, rows: list[Json], games: int, seconds: float) -> None:
-    console = headed(spec, f"{games:,} games at tables of {len(spec.players)}", seconds)
-    paid = ["payoff"] * GAMES[spec.game].has_own_payoffs
-    table = table_of(
-        "Bot", "rating", "95% interval", *paid, "win rate", "games", "faults", "a move"
-    )
+def print_league(spec: GameSpec, rows: list[Json], seconds: float) -> None:
+    seats, paid = len(spec.players), ["payoff"] * GAMES[spec.game].has_own_payoffs
+    headings = ["rating", "95% interval", *paid, "win rate", "games", "faults", "a move"]
+    table, games = table_of("Bot", *headings), sum(row["games"] for row in rows) // seats
     narrowest = min(row["rating_high"] - row["rating_low"] for row in rows)
     rating = f"{{:+.{int(narrowest < 4)}f}}".format
     for row in rows:
@@ -76,7 +67,7 @@ def print_league(spec: GameSpec, rows: list[Json], games: int, seconds: float) -
             f"{row['faults']:,}{', retired' * row['retired']}",
             "" if row["seconds_a_move"] is None else f"{1000 * row['seconds_a_move']:,.2f} ms",
         )
-    console.print("", table, sep="\n")
+    print_headed(spec, f"{games:,} games at tables of {seats}", seconds, "", table)
 
 
 def decimals_for(margin: float) -> int:
@@ -159,9 +150,8 @@ def _histogram(summary: Json) -> Table:
     block = "█" if "utf" in sys.stdout.encoding.lower() else "#"
     for bar in (bar for bar in spread["histogram"] if bar["count"]):
         values = "-".join(f"{value:,}" for value in dict.fromkeys((bar["from"], bar["to"])))
-        table.add_row(
-            values, f"{bar['count']:,}", block * round(BAR_LENGTH * bar["count"] / tallest)
-        )
+        length = round(BAR_LENGTH * bar["count"] / tallest)
+        table.add_row(values, f"{bar['count']:,}", block * length)
     return table
 
 

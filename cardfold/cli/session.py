@@ -1,25 +1,24 @@
 """What `simulate`, `compare` and `league` share: however a run ends, its games are kept."""
 
+import json
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from threading import Event
 from typing import Self
 
-import click
-
+import cardfold
 from cardfold.cli.compile import compile_for
 from cardfold.cli.options import Flags
 from cardfold.cli.outputs import Outputs
 from cardfold.cli.report import progress_bar
-from cardfold.engine import Game, Json
+from cardfold.engine import Game, Json, Problem, as_json
 from cardfold.engine.specs import SimulationSpec
-from cardfold.players.faults import Policy
+from cardfold.players.faults import FaultLog
 from cardfold.simulation.chunks import Chunk, Plan
 from cardfold.simulation.counting import tally_of
-from cardfold.simulation.fault_log import FaultLog
 from cardfold.simulation.runner import run
 from cardfold.simulation.spreadsheet import csv_of_games
 from cardfold.simulation.summary import summarise
@@ -31,17 +30,13 @@ PATIENCE_SECONDS = 2  # after which another signal ends us at once
 class Session:
     """A failure within it is held back until `end`, so that the summary so far can be printed."""
 
-    def __init__(
-        self, games: int, flags: Flags, game: Game | None, is_contest: bool = False
-    ) -> None:
+    def __init__(self, games: int, flags: Flags, game: Game | None) -> None:
         """The `game` is one that will be played on this machine."""
         self.planned, self.games, self.flags = games, 0, flags
-        self.policy = Policy(flags.move_seconds, flags.on_fault, is_contest)
-        self.stop, self._stack = Event(), ExitStack()
+        self.stop, self._stack, self.logs = Event(), ExitStack(), list[FaultLog]()
         self.outputs = Outputs(flags.files, flags.layout, self._stack)
         self.failure: Exception | None = None
         self.signal, self._signalled_at = signal.SIGINT.value, 0.0
-        self._logs: list[FaultLog] = []
         if game:
             compile_for(game)
 
@@ -53,44 +48,66 @@ class Session:
         self._began = time.perf_counter()
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+    def __exit__(self, *error: object) -> None:
         self.seconds = time.perf_counter() - self._began
-        if isinstance(error, Exception):
-            self.failure = self.failure or error
         with self.holding_failure():
             self._stack.close()
-        return isinstance(error, Exception)
-
-    @property
-    def has_news(self) -> bool:
-        return bool(self.games) or not self.failure
 
     def fault_log(self, plan: Plan) -> FaultLog:
-        self._logs.append(FaultLog(plan))
-        return self._logs[-1]
+        self.logs.append(FaultLog(plan.entrants))
+        return self.logs[-1]
 
     def play(self, plan: Plan, rows: bool = False) -> Iterator[Chunk]:
         """Each is in the files when it is given out. With `rows`, so is a CSV row for each game."""
-        names, files = [entrant.kind for entrant in plan.entrants], self.flags.files.keys()
-        plan = plan._replace(policy=self.policy, files=files & {"records", "decisions"})
-        for chunk in self._stack.enter_context(closing(run(plan, self.flags.jobs, self.stop))):
-            for name, lines in chunk.lines.items():
-                self.outputs.write(name, lines)
-            if rows and "csv" in files:
-                self.outputs.write("csv", csv_of_games(chunk.played[0], names, not self.games))
-            self.games += chunk.games
-            self.progress(self.games)
-            yield chunk
+        names, flags = [entrant.kind for entrant in plan.entrants], self.flags
+        policy = plan.policy._replace(move_seconds=flags.move_seconds, on_fault=flags.on_fault)
+        plan = plan._replace(policy=policy, files=flags.files.keys() & {"records", "decisions"})
+        with self.holding_failure(), closing(run(plan, flags.jobs, self.stop)) as chunks:
+            for chunk in chunks:
+                for name, lines in chunk.lines.items():
+                    self.outputs.write(name, lines)
+                if rows and "csv" in flags.files:
+                    self.outputs.write("csv", csv_of_games(chunk.played[0], names, not self.games))
+                self.games += chunk.games
+                self.progress(self.games)
+                yield chunk
 
     def simulate(self, spec: SimulationSpec, rows: bool) -> Json:
         """The summary of all that could be played."""
-        plan, tally = Plan.of(spec), Tally()
-        log = self.fault_log(plan)
-        with self.holding_failure():
-            for chunk in self.play(plan, rows):
-                log.add(chunk)
-                tally.add(tally_of(*chunk.played))
+        log, tally = self.fault_log(plan := Plan.of(spec)), Tally()
+        for chunk in self.play(plan, rows):
+            log.add(chunk.reports)
+            tally.add(tally_of(*chunk.played))
         return summarise(spec, tally)
+
+    def queue(self, spec: SimulationSpec, url: str) -> Json:
+        """The same, played by a service. A signal cancels the rest."""
+        summary, before = summarise(spec, Tally()), self.games
+        with self.holding_failure():
+            queued = self._submit(spec, url)
+            while queued:
+                latest = queued.cancel() if self.stop.is_set() else queued.progress(wait=0.5)
+                summary, self.games = latest["summary"], before + latest["games_done"]
+                self.progress(self.games)
+                if latest["status"] not in ("queued", "running"):
+                    return queued.summary  # which raises if it failed
+        return summary
+
+    def _submit(self, spec: SimulationSpec, url: str) -> "cardfold.client.RemoteSimulation | None":
+        """Wait for room, however long that takes. The client alone would give up."""
+        client, has_told = cardfold.Client(url, retry_seconds=5), False
+        while not self.stop.is_set():
+            try:
+                queued = client.simulate(**as_json(spec))
+                return cardfold.Client(url).simulation(queued.id, owner_token=queued.owner_token)
+            except Problem as problem:
+                if problem.code != "rate_limited":
+                    raise
+                if not has_told:
+                    print(f"Waiting for the service: {problem}", file=sys.stderr)
+                has_told = True
+                self.stop.wait(problem.retry_after)
+        return None
 
     @contextmanager
     def holding_failure(self) -> Iterator[None]:
@@ -99,13 +116,15 @@ class Session:
         except Exception as error:
             self.failure = self.failure or error
 
-    def end(self, is_whole: bool = False) -> None:
-        for line in (line for log in self._logs for line in log.totals()):
-            click.echo(line, err=True)
-        if self.games < self.planned and not is_whole and self.has_news:
-            click.echo(f"Stopped after {self.games:,} of {self.planned:,} games.", err=True)
-            if not self.failure:
-                sys.exit(128 + self.signal)
+    def end(self, figures: object, in_words: Callable[[], None], is_whole: bool = False) -> None:
+        """Print what was found, as JSON or in words, and then why the run fell short."""
+        if has_news := self.games or not self.failure:
+            print(json.dumps(figures)) if self.flags.as_json else in_words()
+        for line in (line for log in self.logs for line in log.totals()):
+            print(line, file=sys.stderr)
+        if self.games < self.planned and not is_whole and has_news:
+            print(f"Stopped after {self.games:,} of {self.planned:,} games.", file=sys.stderr)
+            raise self.failure or SystemExit(128 + self.signal)
         if self.failure:
             raise self.failure
 

@@ -1,17 +1,10 @@
 """`cardfold simulate`."""
 
-import json
-from typing import TYPE_CHECKING
-
 import click
 
 from cardfold.cli import options
 from cardfold.cli.options import FILE
-from cardfold.engine import Json
-from cardfold.engine.errors import Unusable
-
-if TYPE_CHECKING:
-    from cardfold.cli.variants import Variant
+from cardfold.engine import Json, Unusable
 
 
 @click.command()
@@ -52,48 +45,29 @@ def simulate(
     """
     from cardfold.cli.report import print_report
     from cardfold.cli.session import Session
-    from cardfold.cli.variant_table import print_variants, rows_of
-    from cardfold.cli.variants import variants_of
+    from cardfold.cli.variants import print_variants, rows_of, variants_of
     from cardfold.lookup import load_game
+    from cardfold.players.names import is_own
     from cardfold.simulation.spreadsheet import csv_of_table
 
     rules, fields = load_game(game), {"first_deal": first_deal, "shuffle_seats": shuffle_seats}
     variants = variants_of(vary, rules, flags, players, **fields)
-    _check_fit(variants, url, set(flags.files))
-    spec = variants[0].spec
-    session = Session(spec.games * len(variants), flags, None if url else rules)
-    results: list[Json] = []
-    with session:
+    of_games = flags.files.keys() - ({"csv"} if vary else set())  # the files with each game in them
+    if vary and of_games:
+        raise Unusable("--records and --decisions work only without --vary.")
+    if url and (of_games or any(is_own(kind) for _, spec in variants for kind in spec.kinds)):
+        raise Unusable("Your own bots, --csv, --records and --decisions work only without --url.")
+    spec, results = variants[0].spec, list[Json]()
+    with Session(spec.games * len(variants), flags, None if url else rules) as session:
         for values, one in variants:
-            if url:
-                from cardfold.cli.queued import simulate_on
-
-                summary = simulate_on(session, one, url)
-            else:
-                summary = session.simulate(one, rows=not vary)
-            if not vary or any(summary["outcomes"].values()):
+            summary = session.queue(one, url) if url else session.simulate(one, rows=not vary)
+            if any(summary["outcomes"].values()):
                 results.append({"variant": values, "summary": summary})
             if session.stop.is_set() or session.failure:
                 break
         if vary and results and "csv" in flags.files:
             session.outputs.write("csv", csv_of_table(rows_of(results)))
-    if session.has_news:
-        if flags.as_json:
-            print(json.dumps(results if vary else results[0]["summary"]))
-        elif vary:
-            print_variants(spec, results, session.seconds)
-        else:
-            print_report(spec, results[0]["summary"], session.seconds)
-    session.end()
-
-
-def _check_fit(variants: list["Variant"], url: str | None, files: set[str]) -> None:
-    from cardfold.players.names import is_own
-
-    if variants[0].values:
-        if files - {"csv"}:
-            raise Unusable("--records and --decisions work only without --vary.")
-        files = set()  # its table is made of the summaries
-    kinds = (kind for variant in variants for kind in variant.spec.kinds)
-    if url and (files or any(map(is_own, kinds))):
-        raise Unusable("Your own bots, --csv, --records and --decisions work only without --url.")
+    if vary:
+        session.end(results, lambda: print_variants(spec, results, session.seconds))
+    else:
+        session.end(summary, lambda: print_report(spec, summary, session.seconds))

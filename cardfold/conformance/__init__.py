@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 from cardfold.conformance.claims import CLAIMS, Absent
-from cardfold.conformance.elsewhere import first_to_differ
-from cardfold.conformance.samples import Broken, Sample, any_request, sample_of
-from cardfold.engine import Game
-from cardfold.engine.errors import Unusable
+from cardfold.conformance.elsewhere import records_replay_elsewhere
+from cardfold.conformance.samples import Broken, Sample, any_request, sample_of, spell_record
+from cardfold.engine import Game, Unusable
 from cardfold.engine.specs import Record
-from cardfold.engine.values import encode
 from cardfold.user_code import own_traceback
 
 OK, FAILED, SKIPPED = "ok", "FAILED", "skipped"
@@ -27,29 +25,21 @@ def findings(game: Game, games: int, seed: str) -> Iterator[tuple[str, str, str]
         return
     yield OK, "Games end.", ""
     for claim in CLAIMS:
-        verdict, why = OK, ""
         try:
             for sample in samples:
-                record = sample.record
                 claim(sample)
+            yield OK, str(claim.__doc__), ""
         except Absent as lack:
-            verdict, why = SKIPPED, f"It has no {lack}."
+            yield SKIPPED, str(claim.__doc__), f" It has no {lack}."
         except Exception as error:
-            verdict, why = FAILED, _fault(error, record)
-        yield verdict, claim.__doc__ or "", why
-    claimed = "Records replay in another process, where sets have another order."
+            yield FAILED, str(claim.__doc__), _fault(error, sample.record)
     try:
-        if differing := first_to_differ(game, samples):
-            record = differing[0].record
-            raise Broken(differing[1])
-        yield OK, claimed, ""
+        records_replay_elsewhere(game, samples)
+        yield OK, str(records_replay_elsewhere.__doc__), ""
     except Exception as error:
-        yield FAILED, claimed, _fault(error, record)
+        yield FAILED, str(records_replay_elsewhere.__doc__), _fault(error, None)
 
 
 def _fault(error: Exception, record: Record | None) -> str:
     cause = str(error) if isinstance(error, Broken | Unusable) else own_traceback(error)
-    if record is None:
-        return cause
-    game = {"seed": record.seed, "options": record.options, "layout": record.layout}
-    return f"{cause}\nWith {len(record.players)} players and {encode(game).decode()}"
+    return f"{cause}\n{spell_record(record)}" if record else cause

@@ -3,31 +3,28 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import msgspec
 
-from cardfold.bots import bot_move
 from cardfold.conformance.samples import Broken, Sample, any_value, play_at_random
-from cardfold.engine import Game, IllegalMove, Json, Move, MoveEvent, Value
-from cardfold.engine.draft import Draft
-from cardfold.engine.errors import InvalidInput
-from cardfold.engine.events import RANDOM
+from cardfold.engine import Draft, Game, IllegalMove, InvalidInput, Json, Move, MoveEvent, Value
+from cardfold.engine.events import RANDOM, Ending
 from cardfold.engine.replay import Replay, first_difference
 from cardfold.engine.shapes import Shape, returned_by
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
-from cardfold.engine.specs import PlayerSpec, SimulationSpec
 from cardfold.engine.table import Table, begin, evolve
 from cardfold.engine.transcript import transcript
 from cardfold.engine.values import as_json, encode
 from cardfold.engine.views import local_view, show_record
 from cardfold.input.base import read
 from cardfold.input.moves import load_move
-from cardfold.input.requests import ReplayRequest
+from cardfold.input.requests import ReplayRequest, SimulationRequest
+from cardfold.players import bot_move
 from cardfold.positions.imagining import imagined_table
-from cardfold.positions.playing import on_the_rules, play_out
+from cardfold.positions.position import on_the_rules, play_out
 from cardfold.simulation import chunks
-from cardfold.simulation.played import Result, figures_of
+from cardfold.simulation.played import figures_of
 from cardfold.user_code import own_traceback
 
 POSITIONS = 60  # of a game, for the claims that cost much at each
@@ -50,8 +47,7 @@ def _some_turns(sample: Sample, most: int = POSITIONS) -> Iterator[tuple[Table, 
 
 
 def _as_sent(game: Game, move: object) -> Move:
-    sent: Move = game.move_from(read(partial(load_move, game), move))
-    return sent
+    return cast(Move, game.move_from(read(partial(load_move, game), move)))
 
 
 def _gist(value: object) -> str:
@@ -165,7 +161,7 @@ def _paths(value: object) -> Iterator[str]:
         yield from (f"{name}.{path}" for name, v in value.items() for path in ("", *_paths(v)))
 
 
-def _check_result(game: Game, result: Result, seats: int) -> None:
+def _check_result(game: Game, result: Ending, seats: int) -> None:
     _require_fit(result, game.result)
     _require(result["outcome"] in game.outcomes, f"`outcomes` lacks {result['outcome']}.")
     winners = result["winners"]
@@ -222,10 +218,8 @@ def a_kernel_equals_its_rules(sample: Sample) -> None:
         raise Absent("kernel")
     lineup = sample.chance.choices(game.bots[:2], k=len(sample.record.players))
     lineup[0] = sample.chance.choice(game.bots) if sample.chance.random() < 0.2 else lineup[0]
-    players, given = tuple(map(PlayerSpec, lineup)), sample.record
-    spec = SimulationSpec(
-        game=game.id, players=players, seed=given.seed, options=given.options, games=1
-    )
+    given = {"game": game.id, "seed": sample.record.seed, "options": sample.record.options}
+    spec = SimulationRequest.read(given | {"players": lineup, "games": 1})
     expected: Json = as_json(figures_of(game, on_the_rules(sample.tables[0], lineup) or {}))
     figures = chunks.play(spec, 0, 1).figures
     played = {name: figures[name][0].tolist() for name in expected}

@@ -5,15 +5,12 @@ from contextlib import suppress
 from random import Random
 from typing import Any, Literal, NamedTuple, Union
 
-from cardfold.engine import Event, Game, Json, Move, limits
-from cardfold.engine.draft import Draft
-from cardfold.engine.errors import InvalidInput
+from cardfold.engine import Draft, Event, Game, InvalidInput, Json, Move, Table, as_json, limits
 from cardfold.engine.play import play
 from cardfold.engine.replay import Replay
 from cardfold.engine.shapes import Shape, fields_of
 from cardfold.engine.specs import Record
-from cardfold.engine.table import Table
-from cardfold.engine.values import as_json
+from cardfold.engine.words import literal
 from cardfold.input.requests import ReplayRequest
 
 SHORT_GAMES = (5, 120)  # rounds, where an option limits them
@@ -31,6 +28,11 @@ class Sample(NamedTuple):
     tables: list[Table]  # before each move, and at the end
     states: list[Json]  # as JSON, of each of those tables when it was new
     chance: Random
+
+
+def spell_record(record: Record) -> str:
+    game = {"seed": record.seed, "options": record.options, "layout": record.layout}
+    return f"With {len(record.players)} players and {literal(game)}"
 
 
 def any_value(shape: Shape, chance: Random) -> Any:
@@ -55,9 +57,7 @@ def any_request(game: Game, seats: int, chance: Random) -> Record:
     shapes = fields_of(game.options)
     limit = {game.round_limit: chance.choice(SHORT_GAMES)} if game.round_limit else {}
     for _ in range(20):
-        options = {
-            n: any_value(shape, chance) for n, shape in shapes.items() if chance.random() < 0.5
-        }
+        options = {n: any_value(one, chance) for n, one in shapes.items() if chance.random() < 0.5}
         with suppress(InvalidInput):
             return ReplayRequest.read(body | {"options": options | limit})
     return ReplayRequest.read(body)
@@ -84,7 +84,7 @@ def play_at_random(draft: Draft, chance: Random) -> Iterator[Table]:
     def any_move(table: Table, seat: int) -> Move:
         return chance.choice(table.legal_moves(seat))
 
-    for moves, _ in enumerate(play(draft, [any_move] * seats, any_seat), 1):
-        if moves > limits.MOVES:
+    for _ in play(draft, [any_move] * seats, any_seat):
+        if draft.table.moves > limits.MOVES:
             raise Broken(f"This one goes on after {limits.MOVES:,} moves, the most in a record.")
         yield draft.table

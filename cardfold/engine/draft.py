@@ -50,6 +50,7 @@ class Draft:
     def __init__(self, table: Table, now: int | None = None) -> None:
         self.table, self.now = table, now
         self.events: list[Event] = []
+        self.is_recorded = now is not None  # then it takes no more moves than a record holds
 
     @classmethod
     def create(cls, game: Game, created: GameCreated, now: int | None = None) -> Self:
@@ -102,6 +103,11 @@ class Draft:
         table = self.table
         if seat not in table.to_move:
             self._refuse_mover(seat)
+        if self.is_recorded and table.moves >= limits.MOVES and table.game.choices:
+            raise Unusable(
+                f"Deal {table.setup.deal} of {table.game.name} goes on after {limits.MOVES:,} "
+                "moves, the most that a record holds."
+            )
         event = table.game.decide(table.state, seat, move)
         if timed_out or (by_hand and table.seats[seat].autoplay):
             event = replace(event, timed_out=timed_out, by_hand=by_hand)

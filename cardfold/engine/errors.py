@@ -10,7 +10,7 @@ class Problem(Exception):
         super().__init__(detail)
         self.code, self.detail, self.retry_after, self.extra = code, detail, retry_after, extra
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Exception.__new__, (type(self), self.detail), vars(self)
 
 

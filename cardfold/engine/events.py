@@ -65,8 +65,11 @@ class Result(TypedDict):
     rounds: Annotated[int, about("How many rounds were played.")]
 
 
+Ending = Mapping[str, Any]  # any game's result, as JSON
+
+
 class GameFinished(Event):
-    result: Mapping[str, Any]
+    result: Ending
 
 
 class Seat(Value, omit_defaults=True):

@@ -1,5 +1,6 @@
 """What a game is: one value, which declares what it has and holds its rules."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, reduce
@@ -14,6 +15,7 @@ from cardfold.engine.errors import Unusable
 from cardfold.engine.events import (
     RANDOM,
     SEATING_EVENTS,
+    Ending,
     Event,
     GameCreated,
     GameFinished,
@@ -161,6 +163,11 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         return {name: value for name, value in vars(self).items() if name not in cached}
 
     @property
+    def all_bots(self) -> tuple[str, ...]:
+        """Those that can take a seat."""
+        return self.bots
+
+    @property
     def can_imagine(self) -> bool:
         return type(self).imagine is not Game.imagine
 
@@ -212,7 +219,7 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
             spec.rules if isinstance(spec.rules, int) else self.version,
         )
 
-    def payoffs_at(self, result: Mapping[str, Any], seats: int) -> list[float]:
+    def payoffs_at(self, result: Ending, seats: int) -> list[float]:
         """The payoffs at a table of so many, once they are seen to be what the game declares."""
         if not self.has_own_payoffs:
             return _split_win(result, seats)
@@ -225,15 +232,15 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         return paid
 
 
-def _split_win(result: Mapping[str, Any], seats: int) -> list[float]:
+def _split_win(result: Ending, seats: int) -> list[float]:
     paid = result["winners"] or (range(seats) if is_a_draw(result["outcome"], seats) else ())
     return [1 / len(paid) if seat in paid else 0.0 for seat in range(seats)]
 
 
 def is_a_draw(outcome: str, seats: int) -> bool:
     """Of a game that nobody has won. The other kind is one that all have lost."""
-    return seats > 1 and outcome not in ("lost", "loss", "defeat", "failed")
+    return seats > 1 and not re.search("(^|[ _])(los[est]|defeat|fail)", outcome.lower())
 
 
-def _members(union: Any) -> tuple[Any, ...]:
+def _members(union: object) -> tuple[Any, ...]:
     return get_args(union) or (union,)

@@ -47,12 +47,6 @@ def play(
         yield table, seat, move
 
 
-def play_to_the_end(game: Playable, players: Sequence[Player | None]) -> Table:
-    for _ in play(game, players):
-        pass
-    return game.table
-
-
 def only_move(table: Table, seat: int) -> Move:
     """The player of a game without choices."""
     move: Move = table.game.legal_moves(table.state, seat)[0]

@@ -7,19 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    NotRequired,
-    Required,
-    Union,
-    get_args,
-    get_origin,
-    get_type_hints,
-)
+from typing import Annotated, Any, NotRequired, Required, Union, get_args, get_origin
 
 from msgspec import NODEFAULT, UNSET, Meta, Struct, UnsetType, structs, to_builtins
-from typing_extensions import is_typeddict
+from typing_extensions import get_type_hints, is_typeddict
 
 _SAID = ("description", "ge", "le", "min_length", "max_length")
 
@@ -31,7 +22,7 @@ class Shape:
     said: Mapping[str, Any] = field(default_factory=dict)  # by `about`, `public` and `to_mover`
     nullable: bool = False
     required: bool = True
-    default: Any = NODEFAULT
+    default: object = NODEFAULT
 
     @property
     def has_fields(self) -> bool:
@@ -39,7 +30,7 @@ class Shape:
         return is_struct or is_typeddict(self.kind)
 
 
-def shape_of(annotation: Any) -> Shape:
+def shape_of(annotation: object) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         shape = shape_of(args[0])
@@ -59,7 +50,7 @@ def shape_of(annotation: Any) -> Shape:
     return Shape(dict) if kind in (dict, Mapping) else Shape(kind, args)
 
 
-def _list_of(args: tuple[Any, ...], is_fixed: bool) -> Shape:
+def _list_of(args: tuple[object, ...], is_fixed: bool) -> Shape:
     items = set(args) - {...}
     length = {"min_length": len(args), "max_length": len(args)} if is_fixed else {}
     return Shape(list, (shape_of(items.pop() if len(items) == 1 else Any),), length)
@@ -84,5 +75,5 @@ def _with_default(shape: Shape, one: structs.FieldInfo) -> Shape:
 
 
 @cache
-def returned_by(method: Any) -> Any:
+def returned_by(method: object) -> Any:
     return get_type_hints(method).get("return", Any)

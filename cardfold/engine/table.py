@@ -1,6 +1,6 @@
 """A table: seats, turns and clocks around any game. Its state is only ever a fold over events."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from cardfold.engine.errors import require_known
@@ -8,6 +8,7 @@ from cardfold.engine.events import (
     HUMAN,
     OPEN,
     AutoplaySet,
+    Ending,
     Event,
     GameCreated,
     GameFinished,
@@ -37,11 +38,12 @@ class Table(Value):
     status: Literal["waiting", "playing", "finished"] = "waiting"
     seq: int = 1
     turn: int = 1
+    moves: int = 0
     turn_began_at: int = 0
     attended_turn: int = 0  # the last in which a human moved, or set autoplay
     awaiting_turn: int = 0  # the last in which a move was made while one of `awaited` owed theirs
     late: tuple[int, ...] = ()  # the seats that have run out of time since they last acted
-    result: Mapping[str, Any] | None = None
+    result: Ending | None = None
 
     @property
     def finished(self) -> bool:
@@ -121,11 +123,11 @@ def fold(table: Table, events: Iterable[Event]) -> Table:
     """What most events change is kept apart until the end, as a table is slow to copy."""
     evolve_state, who_moves = table.game.evolve, table.game.to_move
     state, to_move, seq, acted = table.state, table.to_move, table.seq, [*table.acted_at]
-    turn, began, attended = table.turn, table.turn_began_at, table.attended_turn
+    turn, moves, began, attended = table.turn, table.moves, table.turn_began_at, table.attended_turn
     for event in events:
         seq += 1
         if isinstance(event, MoveEvent):
-            mover = table.seats[event.seat]
+            mover, moves = table.seats[event.seat], moves + 1
             if event.timed_out or (mover.autoplay and not event.by_hand):
                 table = _count_stand_in(table, event)
             elif mover.kind == HUMAN:
@@ -157,6 +159,7 @@ def fold(table: Table, events: Iterable[Event]) -> Table:
         to_move=to_move,
         seq=seq,
         turn=turn,
+        moves=moves,
         turn_began_at=began,
         attended_turn=attended,
         acted_at=tuple(acted),

@@ -1,15 +1,13 @@
 """A game in words, with every card open."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from cardfold.engine.events import GameCreated, GameFinished, Result
+from cardfold.engine.events import Ending, GameCreated, GameFinished, Result
 from cardfold.engine.game import Game
-from cardfold.engine.names import shown_names
 from cardfold.engine.replay import Replay
 from cardfold.engine.values import Json
-from cardfold.engine.words import literal, spell, spell_by_seat
+from cardfold.engine.words import literal, shown_names, spell, spell_by_seat
 
 
 def transcript(replay: Replay) -> Iterator[str]:
@@ -36,7 +34,7 @@ def spell_options(options: Json) -> str:
     return spell(f"{name}={json.dumps(value)}" for name, value in options.items()).replace('"', "")
 
 
-def _ending(game: Game, result: Mapping[str, Any], names: Sequence[str]) -> Iterator[str]:
+def _ending(game: Game, result: Ending, names: Sequence[str]) -> Iterator[str]:
     winners = " and ".join(names[seat] for seat in result["winners"])
     yield "\n" + game.outcomes[result["outcome"]].format_map({**result, "winners": winners})
     for name, value in result.items():

@@ -21,7 +21,7 @@ class Value(msgspec.Struct, frozen=True):
 
 
 def about(
-    description: str | None = None, *, read: Callable[[Any], Any] | None = None, **bounds: Any
+    description: str | None = None, *, read: Callable[..., object] | None = None, **bounds: Any
 ) -> Meta:
     """Describes a field. The bounds are msgspec's: `ge`, `le`, `min_length` and `max_length`.
 

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from cardfold import games
-from cardfold.engine import Json
-from cardfold.engine.errors import InvalidInput
+from cardfold.engine import InvalidInput, Json
 from cardfold.envs.batch import Batch, Players, Step
 from cardfold.envs.tables import environment_of
+from cardfold.lookup import find_game
 
 if TYPE_CHECKING:
     from cardfold.envs.aec import AECEnvironment
@@ -22,8 +21,7 @@ __all__ = ["Batch", "Step", "gymnasium", "observe", "pettingzoo"]
 
 def observe(view: Json) -> NDArray[np.int8]:
     """The observation of the seat whose view this is, as a batch would give it."""
-    name = view.get("game") if isinstance(view, Mapping) else None
-    if not isinstance(name, str) or not (game := games.find(name)):
+    if not (game := isinstance(view, Mapping) and find_game(view.get("game"))):
         raise InvalidInput("Needs a seat's view of a game, as the API shows it.")
     kernel = environment_of(game)
     if view.get("seat") is None or view.get("status") == "waiting":

@@ -8,11 +8,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from cardfold.compiled.kernel import TO_MOVE, Array
-from cardfold.engine.errors import IllegalMove, InvalidInput
+from cardfold.engine import IllegalMove, InvalidInput
 from cardfold.envs.tables import Tables
-from cardfold.input.base import read_field
-from cardfold.input.fields import Choice, Seed
-from cardfold.input.from_python import as_sent
+from cardfold.input.fields import Choice, Seed, read_field
 
 HIGHEST = 80  # of any number in an observation: no deck has more cards
 RENDER_MODES = ["ansi", "human"]
@@ -59,9 +57,7 @@ class Single:
         If there is none so far, it is drawn only now, so that copies draw their own.
         """
         if seed is not None or not self._has_seed:
-            self.tables.start_over(
-                None if seed is None else read_field("seed", Seed(), as_sent(seed))
-            )
+            self.tables.start_over(read_field("seed", Seed(), seed))
         self.tables.deal_next(_ONLY_ROW)
         self.is_playing = self._has_seed = True
         self._look()

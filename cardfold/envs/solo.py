@@ -24,10 +24,8 @@ class SoloEnvironment(gymnasium.Env[Array, np.int64]):
             raise invalid({"players": [why]})
         [self.seat] = tables.humans
         self.moves, self.version, self.fields = tables.moves, tables.version, tables.layout
-        self.observation_space, self.action_space = (
-            single.observation_space(),
-            single.actions[self.seat],
-        )
+        self.observation_space = single.observation_space()
+        self.action_space = single.actions[self.seat]
         more.pop("seed", None)  # a spec makes others like this one, and they play other deals
         self.spec = EnvSpec(
             f"cardfold/{tables.spec.game}-v{tables.version}",
@@ -43,9 +41,8 @@ class SoloEnvironment(gymnasium.Env[Array, np.int64]):
     def step(self, action: SupportsIndex) -> tuple[Array, float, bool, bool, Json]:
         rewards = self._single.step(action)
         observation, info = self._observe()
-        if rewards is None:
-            return observation, 0.0, False, False, info
-        return observation, float(rewards[self.seat]), True, False, info
+        reward = 0.0 if rewards is None else float(rewards[self.seat])
+        return observation, reward, rewards is not None, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Where sb3-contrib's MaskablePPO looks for the mask."""

@@ -1,11 +1,11 @@
 """What all requests share, and how one is read."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import islice
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
-from marshmallow import Schema, ValidationError, fields, pre_load
+from marshmallow import Schema, ValidationError, pre_load
 
 from cardfold.engine import Json, invalid, limits
 from cardfold.engine.words import quote, suggest
@@ -34,7 +34,7 @@ def instance(schema: type[Schema]) -> Schema:
     return schema()
 
 
-def within(field: str, load: Callable[[Any], T], value: object) -> T:
+def within(field: str, load: Callable[..., T], value: object) -> T:
     """Load a field whose schema depends on another field."""
     try:
         return load(value)
@@ -42,7 +42,7 @@ def within(field: str, load: Callable[[Any], T], value: object) -> T:
         raise ValidationError({field: error.messages}) from None
 
 
-def read(load: Callable[[Any], T], data: object) -> T:
+def read(load: Callable[..., T], data: object) -> T:
     """Load a request, or raise its `invalid_request`."""
     try:
         return load(data)
@@ -56,14 +56,8 @@ def read_fields(schema: type[Schema], data: object) -> Json:
     return loaded
 
 
-def read_field(name: str, field: fields.Field[T], value: object) -> T:
-    """A value that comes by itself, as an argument or a flag does."""
-    return cast(T, read(partial(within, name, field.deserialize), value))
-
-
-def _by_path(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
-    if not isinstance(messages, dict):
+def _by_path(messages: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(messages, list):
         yield ".".join(path) or "body", messages
-        return
-    for name, inner in messages.items():
+    for name, inner in messages.items() if isinstance(messages, dict) else ():
         yield from _by_path(inner, path if name == "_schema" else (*path, str(name)))

@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from contextlib import suppress
 from fractions import Fraction
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 
-from marshmallow import ValidationError, fields, validate
+from marshmallow import ValidationError, fields, missing, validate
 
 from cardfold.engine import limits
 from cardfold.engine.words import normalise, quote, suggest
+from cardfold.input.base import read, within
+from cardfold.input.from_python import as_sent
 
 T = TypeVar("T")
 
@@ -20,20 +22,20 @@ AMBIGUOUS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2}\.[0-9]{3}\s*")  # a hundred, or
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def read_field(name: str, field: fields.Field[T], value: object) -> T:
+    """A value that comes by itself, as an argument or a flag does."""
+    sent = missing if value is None and field.required else as_sent(value)
+    return cast(T, read(partial(within, name, field.deserialize), sent))
+
+
 def whole_number(value: object) -> int | None:
-    if isinstance(value, str):
-        return None if AMBIGUOUS.fullmatch(value) else _typed_number(value)
-    if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) <= 2**53 else None
+    if isinstance(value, str) and not AMBIGUOUS.fullmatch(value):
+        text = value.strip().lower().replace("_", "")
+        text = text.replace(grouped[1], "") if (grouped := GROUPED.fullmatch(text)) else text
+        value = Fraction(text) if PLAIN.fullmatch(text) else None
+    if isinstance(value, Fraction) or (isinstance(value, float) and abs(value) <= 2**53):
+        return int(value) if value == int(value) else None
     return value if type(value) is int else None
-
-
-def _typed_number(text: str) -> int | None:
-    text = text.strip().lower().replace("_", "")
-    if grouped := GROUPED.fullmatch(text):
-        text = text.replace(grouped[1], "")
-    number = Fraction(text) if PLAIN.fullmatch(text) else None
-    return int(number) if number is not None and number.denominator == 1 else None
 
 
 def refuse_ambiguous(value: object) -> None:
@@ -51,18 +53,15 @@ class Integer(fields.Integer):
         refuse_ambiguous(value)
         number = whole_number(value)
         if number is None or not self.low <= number <= self.high:
-            raise ValidationError(
-                f"Must be a whole number from {self.low:,} to {self.high:,}, not {quote(value)}."
-            )
+            bounds = f"from {self.low:,} to {self.high:,}"
+            raise ValidationError(f"Must be a whole number {bounds}, not {quote(value)}.")
         return number
 
 
 class Boolean(fields.Boolean):
     def _deserialize(self, value: object, *args: object, **kwargs: object) -> bool:
-        if isinstance(value, bool):
-            return value
-        if isinstance(value, str) and normalise(value) in ("true", "yes", "false", "no"):
-            return normalise(value) in ("true", "yes")
+        if (word := normalise(str(value))) in ("true", "yes", "false", "no"):
+            return word in ("true", "yes")
         raise ValidationError(f"Must be true or false, not {quote(value)}.")
 
 
@@ -74,13 +73,11 @@ class Choice(fields.String):
         self.choices = choices
 
     def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
-        name = normalise(value) if isinstance(value, str) else ""
-        if isinstance(value, str) and value in self.choices:
-            return value
+        name = normalise(value) if isinstance(value, str) else None
         for choice in self.choices:
-            if normalise(choice) == name and isinstance(value, str):
+            if choice == value or (normalise(choice) == name and value not in self.choices):
                 return choice
-        raise ValidationError(f"Cannot be {quote(value)}. {suggest(name, self.choices)}")
+        raise ValidationError(f"Cannot be {quote(value)}. {suggest(name or '', self.choices)}")
 
 
 class Text(fields.String):
@@ -116,11 +113,9 @@ class Seed(Text):
         super().__init__(limits.SEED_LENGTH, load_default=None, metadata=metadata)
 
     def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
-        if isinstance(value, str):
-            return super()._deserialize(value)
-        if (number := whole_number(value)) is None:
+        if (seed := value if isinstance(value, str) else whole_number(value)) is None:
             raise ValidationError(f"Must be text or a whole number, not {quote(value)}.")
-        return str(number)
+        return super()._deserialize(str(seed))
 
 
 class Items(fields.List[T]):
@@ -134,34 +129,9 @@ class Items(fields.List[T]):
         if not isinstance(value, list):
             raise ValidationError(f"Must be a list, not {quote(value)}.")
         if not self.fewest <= len(value) <= self.most:
-            raise ValidationError(
-                f"Must have from {self.fewest} to {self.most:,} items, not {len(value):,}."
-            )
+            bounds = f"from {self.fewest} to {self.most:,}"
+            raise ValidationError(f"Must have {bounds} items, not {len(value):,}.")
         return super()._deserialize(value, None, None)
-
-
-class Either(fields.Field[int | str]):
-    """A number in a range, or one of some words."""
-
-    def __init__(self, number: Integer, words: Choice, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.number, self.words = number, words
-        members = [
-            {"type": "integer", "minimum": number.low, "maximum": number.high},
-            {"type": "string", "enum": list(words.choices)},
-        ]
-        self.metadata = {**self.metadata, "anyOf": members}
-
-    def _deserialize(self, value: object, *args: object, **kwargs: object) -> int | str:
-        refuse_ambiguous(value)
-        for member in (self.words, self.number):
-            with suppress(ValidationError):
-                read: int | str = member.deserialize(value)
-                return read
-        low, high, words = self.number.low, self.number.high, map(quote, self.words.choices)
-        raise ValidationError(
-            f"Must be from {low} to {high}, or {' or '.join(words)}, not {quote(value)}."
-        )
 
 
 class AnyOf(fields.Raw):

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from cardfold.engine.errors import InvalidInput
-from cardfold.engine.values import as_json
+from cardfold.engine import InvalidInput, as_json
 
 
 def as_text(value: object) -> str:

@@ -1,6 +1,7 @@
 """Reading a game's moves."""
 
 import json
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,7 +12,6 @@ from cardfold.engine.words import quote
 from cardfold.input.base import instance, within
 from cardfold.input.derived import schema_of
 from cardfold.input.fields import Choice
-from cardfold.input.pause import let_others_run
 
 
 def load_move(game: Game, data: object) -> Json:
@@ -52,3 +52,8 @@ def load_moves(game: Game, moves: Sequence[object]) -> tuple[Json, ...]:
     if faults:
         raise ValidationError(faults)
     return tuple(read)
+
+
+def let_others_run() -> None:
+    """For long work in a web process, be it reading many moves or playing them."""
+    time.sleep(1e-6)  # under gevent, only a sleep above zero polls the sockets

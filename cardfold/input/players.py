@@ -20,7 +20,7 @@ class Kinds(Collection[str]):
         self.people = people
 
     def __iter__(self) -> Iterator[str]:
-        bots = dict.fromkeys(bot for game in GAMES.values() for bot in game.bots)
+        bots = dict.fromkeys(bot for game in GAMES.values() for bot in game.all_bots)
         return iter((HUMAN, *bots, OPEN) if self.people else bots)
 
     def __contains__(self, kind: object) -> bool:
@@ -77,6 +77,6 @@ class Players(Items[PlayerSpec]):
 
 def lacking(game: Game, kind: str | None) -> str | None:
     """Why this game cannot seat a kind that some game can."""
-    if kind in (None, HUMAN, OPEN, *game.bots):
+    if kind in (None, HUMAN, OPEN, *game.all_bots):
         return None
-    return f"{game.name} has no bot {quote(kind)}. Its bots: {', '.join(game.bots)}."
+    return f"{game.name} has no bot {quote(kind)}. Its bots: {', '.join(game.all_bots)}."

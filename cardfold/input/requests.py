@@ -8,7 +8,6 @@ from typing import Generic, cast
 from marshmallow import ValidationError, post_load
 from typing_extensions import TypeVar
 
-from cardfold import games
 from cardfold.engine import Game, Json, limits, replace
 from cardfold.engine.shapes import Shape, fields_of
 from cardfold.engine.specs import GameSpec, PlayerSpec, Record, SimulationSpec
@@ -19,6 +18,7 @@ from cardfold.input.derived import schema_of
 from cardfold.input.fields import AnyOf, Boolean, Choice, Integer, Items, Seed, about, whole_number
 from cardfold.input.moves import load_moves
 from cardfold.input.players import BOTS, KINDS, Bot, Player, Players, lacking
+from cardfold.lookup import find_game
 
 SpecT = TypeVar("SpecT", bound=GameSpec)
 RecordT = TypeVar("RecordT", bound=Record, default=Record)
@@ -26,8 +26,7 @@ RecordT = TypeVar("RecordT", bound=Record, default=Record)
 
 class GameId(Choice):
     def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
-        game = games.find(value) if isinstance(value, str) else None
-        return game.id if game else super()._deserialize(value)
+        return game.id if (game := find_game(value)) else super()._deserialize(value)
 
 
 class GameSetup(Request, Generic[SpecT]):

@@ -1,16 +1,30 @@
 """Who makes the moves. Each is a `Player`: given a table and its seat, it gives a move.
 
-A built-in bot is one, and so is a user's `function` or `process`. `faults` wraps those two.
+Here are the built-in bots, which get a seat's view and a generator, never the seed or a hidden
+card. A user's bot is a `function` or a `process`, and `faults` wraps those two.
 """
 
-from functools import cache
-
-from cardfold.bots import bot_move
+from cardfold import compiled
+from cardfold.engine import Move, Table
+from cardfold.engine.events import RANDOM
 from cardfold.engine.play import Player as Player
-from cardfold.engine.table import Table
+from cardfold.engine.views import local_view
 
 
-@cache
+def bot_move(table: Table, seat: int, bot: str) -> Move:
+    game = table.game
+    if not game.choices:
+        return table.legal_moves(seat)[0]
+    generator = table.setup.chance(f"bot {seat}", table.turn)
+    if bot == RANDOM:  # needs no kernel, so clocks work while the first start is still compiling
+        moves = table.legal_moves(seat)
+        return moves[generator.below(len(moves))]
+    chooser = compiled.load(game.kernel) if game.kernel else game
+    move = chooser.choose(bot, local_view(table, seat), generator)
+    typed: Move = game.move_from(move) if isinstance(move, dict) else move
+    return typed
+
+
 def built_in(bot: str) -> Player:
     return lambda table, seat: bot_move(table, seat, bot)
 

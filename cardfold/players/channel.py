@@ -11,7 +11,7 @@ from threading import Event
 from time import monotonic
 
 from cardfold.children import Child, naming_limits
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Unusable
 from cardfold.engine.words import quote
 
 NOTICE_SECONDS = 10  # without a limit, a longer wait is named
@@ -21,6 +21,7 @@ SHOWN_BYTES = 2**20  # of what it prints during one move
 FLOOD_BYTES = 2**24
 
 Launch = Callable[[int, int, int], Child]  # from its ends of the three pipes
+Warn = Callable[[str], None]
 
 
 class Broken(Exception):
@@ -36,10 +37,8 @@ class Stopped(Exception):
 
 
 class Channel:
-    def __init__(
-        self, launch: Launch, stop: Event, warn: Callable[[str], None], first: bytes = b""
-    ) -> None:
-        """With a `first` line to send, call `wait_until_read` next."""
+    def __init__(self, launch: Launch, stop: Event, warn: Warn, first: bytes) -> None:
+        """It is sent the `first` bytes at once. Call `wait_until_read` next."""
         self.stop, self.warn = stop, warn
         self._open: set[int] = set()
         try:
@@ -53,14 +52,14 @@ class Channel:
             if isinstance(error, OSError):
                 raise Broken(f"could not be run: {error.strerror}.") from None
             raise
-        self._close(its_output, its_errors, *() if first else (self._its_input,))
+        self._close(its_output, its_errors)
         for pipe in (self._questions, self._answers, self._prints):
             os.set_blocking(pipe, False)
         self._poll = select.poll()
         self._poll.register(self._answers, select.POLLIN)
         self._poll.register(self._prints, select.POLLIN)
         self._text = codecs.getincrementaldecoder("utf-8")("backslashreplace")
-        self._unsent, self._heard = b"", b""
+        self._unsent, self.heard = b"", b""
         self.send(first)
 
     def send(self, line: bytes) -> None:
@@ -70,8 +69,8 @@ class Channel:
 
     def receive(self, seconds: float | None) -> bytes:
         """The one line that it owes. Blank ones do not count."""
-        self._wait(self._has_line, seconds)
-        line, self._heard = self._heard.strip(), b""
+        self._wait(lambda: b"\n" in self.heard.lstrip(), seconds)
+        line, self.heard = self.heard.strip(), b""
         if b"\n" in line:
             raise self._flood(line)
         return line
@@ -79,26 +78,25 @@ class Channel:
     def require_silence(self) -> None:
         """Or a line too many would be taken for the next move."""
         self._pump(0)
-        if self._heard.strip():
-            raise self._flood(self._heard)
+        if self.heard.strip():
+            raise self._flood(self.heard)
 
     def wait_until_read(self, seconds: float | None) -> None:
-        """Until it has taken the first line, or answers regardless. Our copy of its end tells."""
+        """Until it has taken the first bytes, or answers regardless.
+
+        Our copy of its end tells. Asking our own end, by FIONREAD, would work only on Linux.
+        """
         unread = select.poll()
         unread.register(self._its_input, select.POLLIN)
         try:
-            self._wait(lambda: bool(self._heard) or not unread.poll(0), seconds)
+            self._wait(lambda: bool(self.heard) or not unread.poll(0), seconds)
         except Broken:
             if unread.poll(0):
                 raise  # else it did start, and has failed in its move, as `receive` will find
         self._close(self._its_input)
 
-    def hang_up(self) -> None:
-        """End its input, which asks it to exit."""
-        self._close(self._questions)
-
     def close(self, grace: float = 0) -> None:
-        self.hang_up()
+        self._close(self._questions)  # the end of its input asks it to exit
         self._child.end(grace)
         with suppress(BlockingIOError, Broken):
             self._relay()
@@ -112,9 +110,6 @@ class Channel:
         for pipe in self._open.intersection(pipes):
             self._open.remove(pipe)
             os.close(pipe)
-
-    def _has_line(self) -> bool:
-        return b"\n" in self._heard.lstrip()
 
     def _wait(self, is_done: Callable[[], bool], seconds: float | None) -> None:
         deadline = monotonic() + (seconds or NOTICE_SECONDS)
@@ -142,10 +137,8 @@ class Channel:
             self._listen()  # a child of its own may hold the pipe open
 
     def _write(self) -> None:
-        try:
+        with suppress(BlockingIOError, BrokenPipeError):  # it will show itself to be late, or dead
             self._unsent = self._unsent[os.write(self._questions, self._unsent) :]
-        except (BlockingIOError, BrokenPipeError):
-            return  # it will show itself to be late, or dead
 
     def _listen(self) -> None:
         try:
@@ -154,9 +147,9 @@ class Channel:
             heard = b""
         if not heard:
             raise self._death()
-        self._heard += heard
-        if len(self._heard) >= LONGEST_LINE:
-            raise self._flood(self._heard)
+        self.heard += heard
+        if len(self.heard) >= LONGEST_LINE:
+            raise self._flood(self.heard)
 
     def _relay(self) -> None:
         """What it prints besides its moves goes to our standard error."""
@@ -172,16 +165,12 @@ class Channel:
             raise Broken(f"floods its output, with over {FLOOD_BYTES >> 20} MB in one move.")
 
     def _death(self) -> Exception:
-        for _ in range(10):
-            if self._child.process.poll() is None:
-                self.stop.wait(TICK_SECONDS / 2)
-        if self.stop.is_set():
-            return Stopped()  # the same signal may have ended it
-        fate = "closed its output" if self._child.process.poll() is None else self._child.fate()
-        return Broken(f"{fate}.{self._half_line()}")
+        fate = self._child.fate(within=1) or "closed its output"
+        # The signal that stops the run may also have ended it.
+        return Stopped() if self.stop.is_set() else Broken(f"{fate}.{self._half_line()}")
 
     def _half_line(self) -> str:
-        heard = self._heard.strip()
+        heard = self.heard.strip()
         return f" It printed {excerpt(heard)} without a line end." if heard else ""
 
     def _flood(self, heard: bytes) -> Broken:

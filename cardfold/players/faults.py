@@ -3,30 +3,32 @@
 import json
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from math import inf
 from threading import Event
-from time import monotonic
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from cardfold.bots import bot_move
 from cardfold.children import allow_open_files
-from cardfold.engine import Game, IllegalMove, Move
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Game, IllegalMove, Move, Table, Unusable
 from cardfold.engine.events import HUMAN, RANDOM
 from cardfold.engine.limits import NAME_LENGTH
 from cardfold.engine.specs import PlayerSpec
-from cardfold.engine.table import Table
 from cardfold.engine.views import local_view
+from cardfold.players import bot_move
 from cardfold.players.channel import Broken
-from cardfold.players.function import BadAnswer, Choose, Function, OwnBot
+from cardfold.players.function import BadAnswer, Choose, Function
 from cardfold.players.names import is_own
 from cardfold.players.process import CannotStart, kind_of
 
 FAULTY_GAMES = 5  # in a row, which retire a bot
 BREAKDOWNS = 2  # in a game, after which it is not started again until the next
+FAULTS_TOLD = 3  # of each bot
 EXIT_SECONDS = 1
 
 
@@ -45,20 +47,49 @@ class BotReport(Struct):
     retired_in: int | None = None  # a deal
 
 
+class FaultLog:
+    """The reports of a whole run, by entrant. Faults are told as they come."""
+
+    def __init__(self, entrants: Sequence[PlayerSpec]) -> None:
+        self.names = [entrant.kind for entrant in entrants]
+        self.faults, self.retired = Counter[int](), set[int]()
+        self._moves, self._seconds = [0] * len(entrants), [0.0] * len(entrants)
+
+    def add(self, reports: Mapping[int, BotReport], before_deal: float = inf) -> None:
+        for entrant, report in reports.items():
+            self._moves[entrant] += report.moves
+            self._seconds[entrant] += report.seconds
+            if entrant in self.retired:
+                continue  # another core had yet to hear of it
+            for told in (told for deal, told in report.faults if deal < before_deal):
+                self.faults[entrant] += 1
+                if self.faults[entrant] <= FAULTS_TOLD:
+                    print(told, file=sys.stderr)
+            if report.retired_in is not None and report.retired_in < before_deal:
+                self.retired.add(entrant)
+                told = f"{self.names[entrant]} is retired in deal {report.retired_in}."
+                print(told, "From here on, `random` makes its moves.", file=sys.stderr)
+
+    def seconds_a_move(self, entrant: int) -> float | None:
+        return self._seconds[entrant] / self._moves[entrant] if self._moves[entrant] else None
+
+    def totals(self) -> Iterator[str]:
+        for entrant, faults in sorted(self.faults.items()):
+            fate = ", and was retired" * (entrant in self.retired)
+            yield f"{self.names[entrant]} had {faults:,} fault{'s' * (faults > 1)}{fate}."
+
+
 class Supervised:
     """A player around a user's bot, which times it and catches its faults."""
 
     def __init__(
         self, name: str, game: Game, policy: Policy, stop: Event, function: Choose | None
     ) -> None:
-        self.bot: OwnBot = (
-            Function(function)
-            if function
-            else kind_of(name)(name, game, policy.move_seconds, stop, self._warn)
-        )
-        self.name, self.policy, self.retired = name, policy, False
+        process = partial(kind_of(name), name, game.id, policy.move_seconds, stop, self._warn)
+        bot = Function(function) if function else process()
+        self.bot, self.name, self.policy, self.report = bot, name, policy, BotReport()
+        self.retired = self._has_faulted = False  # the latter in this game
         self._faulty_games = self._breakdowns = 0  # in a row, and in this game
-        self._this_game = BotReport()
         self._turn: tuple[Table, int] | None = None
 
     def __call__(self, table: Table, seat: int) -> Move:
@@ -79,29 +110,26 @@ class Supervised:
             raise
         finally:
             if self.bot.seconds is not None:
-                self._this_game.moves += 1
-                self._this_game.seconds += self.bot.seconds
+                self.report.moves += 1
+                self.report.seconds += self.bot.seconds
         return bot_move(table, seat, RANDOM)
 
     def load(self) -> None:
         try:
             self.bot.load()
         except CannotStart as why:
-            self.bot.close()
             raise Unusable(self._told(str(why))) from None
 
-    def end_game(self, deal: int, report: BotReport) -> bool:
-        """Add the game to a report, and say whether the bot made all its moves itself."""
-        game, self._this_game, self._breakdowns = self._this_game, BotReport(), 0
-        self._faulty_games = self._faulty_games + 1 if game.faults else 0
+    def end_game(self, deal: int) -> bool:
+        """Whether `random` had to stand in for the bot in it."""
+        stood_in = self._has_faulted or self.retired
+        self._faulty_games = self._faulty_games + 1 if self._has_faulted else 0
+        self._has_faulted, self._breakdowns = False, 0
         if self._faulty_games >= FAULTY_GAMES:
             self.retire()
-        report.moves += game.moves
-        report.seconds += game.seconds
-        report.faults += game.faults
-        if self.retired and report.retired_in is None:
-            report.retired_in = deal
-        return not (game.faults or self.retired)
+        if self.retired and self.report.retired_in is None:
+            self.report.retired_in = deal
+        return stood_in
 
     def retire(self) -> None:
         self.retired = True
@@ -110,7 +138,8 @@ class Supervised:
     def _fault(self, why: Exception, table: Table, seat: int) -> None:
         told = self._told(str(why))
         if self.policy.on_fault == RANDOM:
-            return self._this_game.faults.append((table.setup.deal, told))
+            self._has_faulted = True
+            return self.report.faults.append((table.setup.deal, told))
         if not isinstance(why, CannotStart):
             told += f"\nIts view: {json.dumps(local_view(table, seat))}"
         raise (IllegalMove if isinstance(self.bot, Function) else Unusable)(told) from None
@@ -143,15 +172,8 @@ def supervising(
     try:
         yield own
     finally:
-        deadline = monotonic() + EXIT_SECONDS
-        with ExitStack() as closing:
-            for bot in (one.bot for one in own.values()):
-                bot.hang_up()
-                closing.callback(_close_by, bot, deadline)
-
-
-def _close_by(bot: OwnBot, deadline: float) -> None:
-    bot.close(max(0, deadline - monotonic()))
+        with ThreadPoolExecutor(len(own) or 1) as pool:
+            list(pool.map(lambda one: one.bot.close(EXIT_SECONDS), own.values()))
 
 
 def as_seated(player: PlayerSpec) -> PlayerSpec:

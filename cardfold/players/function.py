@@ -2,16 +2,13 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import lru_cache, partial
 from random import Random
 
-from cardfold.engine import Game, IllegalMove, Json, Move
+from cardfold.engine import Draft, Game, IllegalMove, Json, Move, Problem, Table, as_json
 from cardfold.engine.chance import first_word
-from cardfold.engine.draft import Draft
-from cardfold.engine.errors import Problem
 from cardfold.engine.events import GameCreated
-from cardfold.engine.table import Table
-from cardfold.engine.values import as_json
 from cardfold.engine.views import Viewer, show_view
 from cardfold.input.base import read
 from cardfold.input.moves import load_move
@@ -27,6 +24,7 @@ class OwnBot(ABC):
     """It plays one seat at a time."""
 
     seconds: float | None = None  # that its last move took, unless it was also starting
+    spell: Callable[[object], str] = repr  # an answer, as its author wrote it
     _game: GameCreated | None = None  # whose view is at hand
 
     def __call__(self, table: Table, seat: int) -> Move:
@@ -44,24 +42,16 @@ class OwnBot(ABC):
                 Draft(table).sent_move(seat, sent)  # says why not
         except (TypeError, ValueError, RecursionError) as why:
             code = why.code if isinstance(why, Problem) else "illegal_move"
-            told = f"returned an illegal move, {self.spell(line)[:200]}. {why}"
+            told = f"returned an illegal move, {self.spell(json.loads(line))[:200]}. {why}"
             raise BadAnswer(told, code) from None
         return move
 
     @abstractmethod
     def ask(self, view: Json, word: int) -> bytes: ...
 
-    def spell(self, line: bytes) -> str:
-        """An answer as its author wrote it."""
-        return repr(json.loads(line))
-
-    def load(self) -> None:
+    def load(self) -> object:
         """See that it can start."""
-        return
-
-    def hang_up(self) -> None:
-        """There will be no more moves."""
-        return
+        return None
 
     def close(self, grace: float = 0) -> None:
         """End its process. It gets a new one if it is asked again."""

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Unusable
 from cardfold.user_code import at_home
 
 EXEC = "exec:"

@@ -9,13 +9,11 @@ from random import Random
 
 import msgspec
 
-from cardfold.engine import Json
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Json, Unusable
 from cardfold.input.from_python import plain
 from cardfold.players.names import source_and_function
 from cardfold.user_code import folder_of, import_source, own_traceback
 
-READY = b"ready"
 FAILED = b"!"  # begins a line that tells of an error, with NUL for its line ends
 LONGEST_ERROR = 20_000
 
@@ -35,8 +33,7 @@ def main(name: str, *pipes: str) -> None:
         except Unusable as error:
             out.write(_failure(str(error)) + b"\n")
             return
-        out.write(READY + b"\n")
-        for question in map(msgspec.json.Decoder().decode, lines):
+        for question in map(msgspec.json.Decoder().decode, filter(bytes.strip, lines)):
             out.write(_answer(choose, question) + b"\n")
 
 

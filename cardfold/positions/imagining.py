@@ -1,22 +1,16 @@
-"""Positions from a view: what a seat cannot see is made up, in a way that fits what it can."""
+"""Tables from a view: what a seat cannot see is made up, in a way that fits what it can."""
 
-from collections.abc import Mapping
 from random import Random
 from typing import Annotated, Literal
 
 import msgspec
 
-from cardfold.engine import Game, Json, Value, limits, replace
+from cardfold.engine import Game, InvalidInput, Json, Value, as_json, limits, replace
 from cardfold.engine.draft import game_created
-from cardfold.engine.errors import InvalidInput
 from cardfold.engine.events import Seat
 from cardfold.engine.specs import GameSpec
 from cardfold.engine.table import Table, begin
-from cardfold.engine.values import as_json
 from cardfold.engine.views import Viewer, show_position
-from cardfold.input.from_python import as_sent
-from cardfold.lookup import by_name
-from cardfold.positions.position import Position
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=limits.LAST_DEAL)]
 
@@ -34,17 +28,6 @@ class Seen(Value):
     state: Json
     result: Json | None = None
     deal: Count = 0
-
-
-def imagine(view: Mapping[str, object], rng: object) -> Position:
-    """A position that shows the view's seat the same state, from nothing but the view.
-
-    `rng` gives the unseen cards and all later chance. It is a `random.Random`, a generator of
-    numpy's, or a seed.
-    """
-    if not isinstance(sent := as_sent(view), dict) or "game" not in sent:
-        raise InvalidInput("This is no view: it must be an object with a `game`.")
-    return Position(imagined_table(by_name(sent["game"]), sent, _seed_from(rng)), None)
 
 
 def imagined_table(game: Game, view: Json, seed: str) -> Table:
@@ -86,11 +69,11 @@ def _require_alike(table: Table, seen: Seen) -> None:
             raise ValueError(f"`{name}` comes out as {value}, not {given}.")
 
 
-def _seed_from(rng: object) -> str:
+def seed_from(rng: object) -> str:
     if hasattr(rng, "getrandbits"):
         return f"{rng.getrandbits(128):032x}"
     if hasattr(rng, "bytes"):
         return str(rng.bytes(16).hex())
     if isinstance(rng, str) or hasattr(rng, "__index__"):
-        return _seed_from(Random(str(rng)))
+        return seed_from(Random(str(rng)))
     raise InvalidInput(f"`rng` must be a random.Random, a numpy generator or a seed, not {rng!r}.")

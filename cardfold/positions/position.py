@@ -1,17 +1,27 @@
 """A game at one moment."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self, SupportsIndex
+from functools import partial
+from typing import NamedTuple, Self, SupportsIndex, cast
 
-from cardfold.engine import Event, Json
-from cardfold.engine.draft import Draft
-from cardfold.engine.errors import InvalidInput
+from cardfold import compiled, own_games
+from cardfold.engine import Draft, Event, IllegalMove, InvalidInput, Json, Table, as_json, invalid
+from cardfold.engine.events import Ending
+from cardfold.engine.play import play
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
-from cardfold.engine.table import Table, fold_log
-from cardfold.engine.values import as_json, encode
+from cardfold.engine.table import fold_log
+from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, local_view, moves_in, show_event, show_record
-from cardfold.lookup import GameLike, load_game, reference_to
-from cardfold.positions.playing import PlayerLike, make_move, play_out, seat_at
+from cardfold.games import BUILT_IN
+from cardfold.input.base import read
+from cardfold.input.fields import Choice, Integer, read_field
+from cardfold.input.from_python import as_sent
+from cardfold.input.moves import load_move
+from cardfold.lookup import GameLike, load_game
+from cardfold.players import built_in
+from cardfold.players.function import Choose, Function
+
+PlayerLike = str | Choose  # a built-in bot's name, or a function
 
 
 class History(NamedTuple):
@@ -41,29 +51,39 @@ class Position:
     @property
     def result(self) -> Json | None:
         """None until the end."""
-        result: Json | None = as_json(self._table.result)
-        return result
+        return cast(Json | None, as_json(self._table.result))
 
     def legal_moves(self, seat: SupportsIndex) -> list[Json]:
         """Empty unless the seat is to move."""
-        moves: list[Json] = as_json(self._table.legal_moves(seat_at(self._table, seat)))
-        return moves
+        return cast(list[Json], as_json(self._table.legal_moves(self._seat(seat))))
 
     def view(self, seat: SupportsIndex | None = None) -> Json:
         """What the service would show that seat, or a spectator."""
-        view = local_view(self._table, self._seat_or_none(seat))
+        view = local_view(self._table, None if seat is None else self._seat(seat))
         return view if self._history else view | {"seed": None}
 
     def play(self, seat: SupportsIndex, move: Mapping[str, object]) -> "Position":
         """The position after a move and all that follows from it. Raises IllegalMove."""
-        draft = Draft(self._table)
-        make_move(draft, seat, move)
+        try:
+            mover = self._seat(seat)
+            sent = read(partial(load_move, self._table.game), as_sent(move))
+        except InvalidInput as why:
+            raise IllegalMove(why.detail, why.code, **why.extra) from None
+        if sent.get("seat", mover) != mover:
+            raise IllegalMove(f"This move names seat {sent['seat']}, but seat {mover} makes it.")
+        (draft := Draft(self._table)).sent_move(mover, sent)
         return Position(draft.table, self._history and History(self._history, draft.events))
 
     def play_out(self, players: Sequence[PlayerLike]) -> Json:
         """The result if these play on, one for each seat: bots' names, or `choose(view, rng)`."""
-        result: Json = as_json(play_out(self._table, players))
-        return result
+        bots, seats = self._table.game.all_bots, self._table.setup.seats
+        if isinstance(players, str) or not hasattr(players, "__len__") or len(players) != seats:
+            raise invalid({"players": [f"Must be a list with a bot for each of {seats} seats."]})
+        lineup = [
+            one if callable(one) or one in bots else read_field(f"players.{n}", Choice(bots), one)
+            for n, one in enumerate(players)
+        ]
+        return cast(Json, as_json(play_out(self._table, lineup)))
 
     def payoffs(self, result: Json) -> list[float]:
         """What each seat gets for a result of this game: its own, or one of `play_out`."""
@@ -71,19 +91,16 @@ class Position:
 
     def events(self, seat: SupportsIndex | None = None) -> list[Json]:
         """With open cards, or only what one seat saw of them."""
-        viewer = Viewer(self._seat_or_none(seat), open_cards=seat is None)
-        events: list[Json] = as_json(
-            [show_event(seq, event, viewer) for seq, event in enumerate(self._log(), 1)]
-        )
-        return events
+        viewer = Viewer(open_cards=True) if seat is None else Viewer(self._seat(seat))
+        shown = [show_event(seq, event, viewer) for seq, event in enumerate(self._log(), 1)]
+        return cast(list[Json], as_json(shown))
 
     def record(self) -> Json:
         """What `replay` needs to come back here. Before the end, it is a record cut short."""
         record = show_record(self._table, log := self._log())
         if not self.finished:  # or a game without choices would play on
             record["moves"] = moves_in(log)
-        copy: Json = as_json(record)
-        return copy
+        return cast(Json, as_json(record))
 
     def __repr__(self) -> str:
         table, setup = self._table, self._table.setup
@@ -105,14 +122,18 @@ class Position:
         return self
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickle, (reference_to(self._table.game), self._stored())
+        source = own_games.source_of(game := self._table.game)
+        reference = game.id if game in BUILT_IN else source if own_games.is_file(source) else game
+        return _unpickle, (reference, self._stored())
 
     def _stored(self) -> list[bytes] | bytes:
         """Its events if it has any, since every later release can read those."""
         return list(map(encode, self._log())) if self._history else encode_snapshot(self._table)
 
-    def _seat_or_none(self, seat: SupportsIndex | None) -> int | None:
-        return None if seat is None else seat_at(self._table, seat)
+    def _seat(self, seat: SupportsIndex) -> int:
+        if type(seat) is int and 0 <= seat < self._table.setup.seats:
+            return seat
+        return read_field("seat", Integer(0, self._table.setup.seats - 1), seat)
 
     def _log(self) -> list[Event]:
         if not (history := self._history):
@@ -122,6 +143,20 @@ class Position:
             parts.append(history.latest)
             history = history.earlier
         return [event for part in reversed(parts) for event in part]
+
+
+def play_out(table: Table, lineup: Sequence[PlayerLike]) -> Ending | None:
+    bots = [player for player in lineup if isinstance(player, str)]
+    if (game := table.game).kernel and len(bots) == len(lineup) and not table.finished:
+        return compiled.load(game.kernel).play_out(table, list(map(game.bots.index, bots)))
+    return on_the_rules(table, lineup)
+
+
+def on_the_rules(table: Table, lineup: Sequence[PlayerLike]) -> Ending | None:
+    players = [built_in(one) if isinstance(one, str) else Function(one) for one in lineup]
+    for _ in play(draft := Draft(table), players):
+        draft.events.clear()
+    return draft.table.result
 
 
 def _unpickle(reference: GameLike, stored: list[bytes] | bytes) -> Position:

@@ -11,9 +11,8 @@ import numpy as np
 
 from cardfold import compiled
 from cardfold.compiled.kernel import Array, Deals, FastForward
-from cardfold.engine import Game, Json, limits
+from cardfold.engine import Game, Json
 from cardfold.engine.draft import Draft, game_created
-from cardfold.engine.errors import Unusable
 from cardfold.engine.events import Seat
 from cardfold.engine.play import Playable
 from cardfold.engine.play import play as play_on
@@ -26,10 +25,12 @@ from cardfold.players.channel import Stopped
 from cardfold.players.faults import BotReport, Policy, Supervised, as_seated, supervising
 from cardfold.players.function import Choose
 from cardfold.players.names import is_own
-from cardfold.simulation.played import Played, columns_from, figures_of
+from cardfold.simulation.played import FORFEITS, PAYOFFS, Played, figures_of
 from cardfold.simulation.summary import seating
 
 Seating = Callable[[range], Array]  # for each of some deals and each seat, an entrant
+
+KINDS = {PAYOFFS: float, FORFEITS: bool}  # any other figure is a whole number
 
 _lines = msgspec.json.Encoder().encode_lines
 
@@ -69,12 +70,6 @@ class Chunk(msgspec.Struct):
     error: Exception | None = None
 
 
-class Ending(NamedTuple):
-    figures: Json
-    payoffs: list[float] | None
-    forfeits: list[bool]
-
-
 class Referee:
     """Plays a plan's deals, a chunk at a time. `own` are the users' bots among its entrants."""
 
@@ -96,33 +91,26 @@ class Referee:
         if self._failure:
             return Chunk(error=self._failure)
         chunk = Chunk(lines={name: bytearray() for name in self.plan.files})
-        in_order, endings = range(len(self.plan.spec.players)), list[list[Ending]]()
+        seats, games = len(self.plan.spec.players), list[list[Json]]()
         try:
             while self._to_load:
                 self._to_load.pop(0).load()
             for entrant in retired:
                 self.own[entrant].retire()
             for row, deal in enumerate(deals):
-                lineups = (in_order if rows is None else rows[row].tolist() for rows in seatings)
-                endings.append([self._play_deal(deal, lineup, chunk) for lineup in lineups])
+                tables = (range(seats) if one is None else one[row].tolist() for one in seatings)
+                games.append([self._play_deal(deal, lineup, chunk) for lineup in tables])
         except Stopped:
             pass
         except Exception as error:
             chunk.error = self._failure = error
-        chunk.games = len(endings)
-        for rows, ended in zip(seatings, zip(*endings, strict=True), strict=False):
-            figures, payoffs, forfeits = zip(*ended, strict=True)
-            chunk.played.append(
-                Played(
-                    self.game.id,
-                    deals.start,
-                    len(in_order),
-                    columns_from(figures),
-                    None if rows is None else rows[: chunk.games],
-                    np.array(payoffs) if self.game.has_own_payoffs else None,
-                    np.array(forfeits) if self.plan.policy.is_contest else None,
-                )
-            )
+        chunk.games = len(games)
+        for entrant, bot in self.own.items():
+            chunk.reports[entrant], bot.report = bot.report, BotReport()
+        for lineups, rows in zip(seatings, zip(*games, strict=True), strict=False):
+            figures = {n: np.array([row[n] for row in rows], KINDS.get(n, int)) for n in rows[0]}
+            players = None if lineups is None else lineups[: chunk.games]
+            chunk.played.append(Played(self.game.id, deals.start, seats, figures, players))
         return chunk
 
     def _on_kernel(self, deals: range, lineups: Array | None) -> Played:
@@ -133,9 +121,8 @@ class Referee:
         figures = compiled.load(game.kernel).play(Deals(setup, bots))
         return Played(game.id, deals.start, setup.seats, figures, lineups)
 
-    def _play_deal(self, deal: int, lineup: Sequence[int], chunk: Chunk) -> Ending:
-        if self.stop.is_set():
-            raise Stopped
+    def _play_deal(self, deal: int, lineup: Sequence[int], chunk: Chunk) -> Json:
+        """Its row of `Played.figures`."""
         draft, decisions = self._deal(deal, lineup), []
         for table, seat, move in play_on(draft, [self.players[entrant] for entrant in lineup]):
             if self.stop.is_set():
@@ -143,35 +130,27 @@ class Referee:
             if "decisions" in chunk.lines:
                 who = {"deal": deal, "seat": seat, "bot": self.plan.entrants[lineup[seat]].kind}
                 decisions.append(who | {"view": local_view(table, seat), "move": move})
-        game, result = self.game, draft.table.result or {}
-        payoffs = game.payoffs_at(result, len(lineup)) if game.has_own_payoffs else None
-        figures = figures_of(game, result)
+        row = figures_of(self.game, result := draft.table.result or {})
+        if self.game.has_own_payoffs:
+            row[PAYOFFS] = self.game.payoffs_at(result, len(lineup))
         if "records" in chunk.lines and isinstance(draft, Draft):
-            chunk.lines["records"] += _lines([_record_of(draft)])
+            chunk.lines["records"] += _lines([show_record(draft.table, draft.events)])
         if decisions:
             chunk.lines["decisions"] += _lines(one | {"result": result} for one in decisions)
-        forfeits = [
-            n in self.own
-            and not self.own[n].end_game(deal, chunk.reports.setdefault(n, BotReport()))
-            for n in lineup
-        ]
-        return Ending(figures, payoffs, forfeits)
+        forfeits = [n in self.own and self.own[n].end_game(deal) for n in lineup]
+        return row | {FORFEITS: forfeits} if self.plan.policy.is_contest else row
 
     def _deal(self, deal: int, lineup: Sequence[int]) -> Playable:
+        if self.stop.is_set():
+            raise Stopped
         seats = [self.seats[entrant] for entrant in lineup]
         created = game_created(self.game, self.plan.spec, seats, deal=deal)
         if self._fast_forward:
             self._fast_forward.deal(begin(self.game, created))
             return self._fast_forward
-        return Draft.create(self.game, created)
-
-
-def _record_of(draft: Draft) -> Json:
-    record = show_record(draft.table, draft.events)
-    if (moves := len(record["moves"] or ())) > limits.MOVES:
-        told = f"Deal {record['deal']} has {moves:,} moves, and a record holds {limits.MOVES:,}."
-        raise Unusable(f"{told} Shorten the game, or play it without --records.")
-    return record
+        draft = Draft.create(self.game, created)
+        draft.is_recorded = "records" in self.plan.files
+        return draft
 
 
 @contextmanager
@@ -196,7 +175,8 @@ def warm_up(game: Game) -> None:
         compiled.load_seating()
 
 
-def shuffled(spec: SimulationSpec, deals: range) -> Array:
+def shuffled(spec: SimulationSpec, deals: range, first_entrant: int = 0) -> Array:
     if not GAMES[spec.game].kernel:  # then nothing else needs the compiler
-        return np.array([seating(spec, deal) for deal in deals])
-    return compiled.load_seating()(spec.seed or "", deals.start, len(deals), len(spec.players))
+        return np.array([seating(spec, deal) for deal in deals]) + first_entrant
+    seatings = compiled.load_seating()(spec.seed or "", deals.start, len(deals), len(spec.players))
+    return np.asarray(seatings + first_entrant)

@@ -4,43 +4,31 @@ import numpy as np
 
 from cardfold.compiled.kernel import Array
 from cardfold.engine.limits import WHOLE_WIN
-from cardfold.simulation.played import Played
+from cardfold.simulation.played import PAYOFFS, Played
 from cardfold.simulation.tally import PAYOFF_PARTS, Example, Spread, Tally, bin_of
 
 COUNTABLE = 2**21  # below this, counting into bins is quicker than sorting
 
 
 def tally_of(played: Played) -> Tally:
-    figures, tally, by_seat = played.figures, Tally(), {}
+    figures, tally, outcomes = played.figures, Tally(), list(played.game.outcomes)
+    by_seat = {PAYOFFS: figures[PAYOFFS]} if PAYOFFS in figures else {}
     _count_outcomes(tally, played)
     for figure in (figure for figure in played.game.figures if figure.summarised):
         values = figures[figure.name]
         if figure.only_when:
-            values = values[
-                figures["outcome"] == list(played.game.outcomes).index(figure.only_when)
-            ]
+            values = values[figures["outcome"] == outcomes.index(figure.only_when)]
         if figure.per_seat:
             by_seat[figure.name] = values
         elif len(values):
             tally.spreads[figure.name] = spread_of(values)
     _count_standings(tally, "seats", played.seats, figures["winners"], by_seat)
-    if played.own_payoffs is not None:
-        _count_payoffs(tally, "seats", played.own_payoffs)
     if played.players is not None:
         seat_of = played.players.argsort(axis=1)
         winners = sum((figures["winners"] >> seat_of[:, n] & 1) << n for n in range(played.seats))
         by_player = {name: np.take_along_axis(rows, seat_of, 1) for name, rows in by_seat.items()}
         _count_standings(tally, "players", played.seats, np.asarray(winners), by_player)
-        if played.own_payoffs is not None:
-            _count_payoffs(tally, "players", np.take_along_axis(played.own_payoffs, seat_of, 1))
     return tally
-
-
-def _count_payoffs(tally: Tally, group: str, payoffs: Array) -> None:
-    for n, own in enumerate(payoffs.T.tolist()):
-        parts = [round(payoff * PAYOFF_PARTS) for payoff in own]
-        tally.counts[f"{group}.{n}.payoffs"] = sum(parts)
-        tally.counts[f"{group}.{n}.payoff_squares"] = sum(part * part for part in parts)
 
 
 def _occurrences(values: Array) -> dict[int, int]:
@@ -89,4 +77,9 @@ def _count_standings(
         tally.counts[f"{group}.{n}.wins"] = sum(won.values())
         tally.counts[f"{group}.{n}.shares"] = sum(shares)
         for name, rows in figures.items():
-            tally.spreads[f"{group}.{n}.{name}"] = spread_of(rows[:, n])
+            if name == PAYOFFS:
+                parts = [round(payoff * PAYOFF_PARTS) for payoff in rows[:, n].tolist()]
+                tally.counts[f"{group}.{n}.payoffs"] = sum(parts)
+                tally.counts[f"{group}.{n}.payoff_squares"] = sum(part * part for part in parts)
+            else:
+                tally.spreads[f"{group}.{n}.{name}"] = spread_of(rows[:, n])

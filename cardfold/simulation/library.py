@@ -11,8 +11,7 @@ import numpy as np
 from cardfold.engine import Json
 from cardfold.engine.events import RANDOM
 from cardfold.engine.specs import SimulationSpec
-from cardfold.input.base import read_field
-from cardfold.input.fields import Integer
+from cardfold.input.fields import Integer, read_field
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import SimulationRequest
 from cardfold.lookup import GameLike, load_game
@@ -68,7 +67,7 @@ def simulate(
     seed = secrets.token_hex(8) if seed is None else seed
     body = {"game": found.id, "players": seated, "games": games, "seed": seed, **fields}
     spec = SimulationRequest.read(as_sent(body))
-    cores = read_field("jobs", Integer(1, 1024), as_sent(jobs))
+    cores = read_field("jobs", Integer(1, 1024), jobs)
     functions = {seat: player for seat, player in enumerate(listed) if callable(player)}
     spec = spec.with_kinds(_names_of(functions))
     tally, played = Tally(), []

@@ -1,18 +1,19 @@
 """Games that have been played, as arrays with a row for each."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cardfold.compiled.kernel import Array, Figures, mask
-from cardfold.engine import Game, Json
-from cardfold.engine.errors import Unusable
+from cardfold.engine import Game, Json, Unusable
+from cardfold.engine.events import Ending
 from cardfold.engine.game import is_a_draw
 from cardfold.engine.limits import WHOLE_WIN
 from cardfold.games import GAMES
 
-Result = Mapping[str, Any]
+# Beside a kernel's figures, and under names that no game gives one, for each game and seat:
+PAYOFFS = ":payoffs"  # if the game has its own
+FORFEITS = ":forfeits"  # in a contest, true where `random` had to stand in for a user's bot
 
 
 class Played(NamedTuple):
@@ -21,8 +22,6 @@ class Played(NamedTuple):
     seats: int
     figures: Figures
     players: Array | None  # for each game and seat, which of them sat there. None if in order
-    own_payoffs: Array | None = None  # of a game that has its own
-    forfeits: Array | None = None  # true where `random` had to stand in for a user's bot
 
     @property
     def game(self) -> Game:
@@ -35,19 +34,18 @@ class Played(NamedTuple):
 
     def payoffs(self) -> Array:
         """For each game and seat. A seat that forfeits gets the game's lowest."""
-        if self.own_payoffs is not None:
-            return np.where(self.forfeited(), self.game.payoff_range[0], self.own_payoffs)
+        if PAYOFFS in self.figures:
+            return np.where(self.forfeited(), self.game.payoff_range[0], self.figures[PAYOFFS])
         draws = np.array([is_a_draw(outcome, self.seats) for outcome in self.game.outcomes])
         drawn = draws[self.figures["outcome"]] & (self.figures["winners"] == 0)
         paid = np.where(drawn[:, None], 1 / self.seats, self.shares() / WHOLE_WIN)
         return np.where(self.forfeited(), 0, paid)
 
     def forfeited(self) -> Array:
-        none = np.zeros((len(self.figures["rounds"]), self.seats), bool)
-        return none if self.forfeits is None else self.forfeits
+        return self.figures.get(FORFEITS, np.zeros((len(self.figures["rounds"]), self.seats), bool))
 
 
-def figures_of(game: Game, result: Result) -> Json:
+def figures_of(game: Game, result: Ending) -> Json:
     """A result of the plain rules, as a kernel would give it."""
     if result["outcome"] not in game.outcomes:
         raise Unusable(f"{game.name} ends with {result['outcome']!r}, which `outcomes` lacks.")
@@ -57,7 +55,3 @@ def figures_of(game: Game, result: Result) -> Json:
         "rounds": result["rounds"],
         **{figure.name: figure.of(result) for figure in game.figures},
     }
-
-
-def columns_from(rows: Sequence[Json]) -> Figures:
-    return {name: np.array([row[name] for row in rows], np.int64) for name in rows[0]}

@@ -2,36 +2,79 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
-from threading import Event
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from functools import cache, partial
+from threading import Event, get_ident
 
 from cardfold import own_games
+from cardfold.children import allow_open_files
 from cardfold.games import BUILT_IN
 from cardfold.machine import CORES
 from cardfold.simulation.chunks import Chunk, Plan, Referee, refereeing, warm_up
 from cardfold.simulation.pace import Pace
-from cardfold.simulation.processes import EXIT_SECONDS, Referees
+from cardfold.simulation.remote import RemoteReferee
 
-Play = Callable[[range, Collection[int]], Chunk]  # as a referee's
-Timed = tuple[Chunk, float]
+Awaited = Callable[[], tuple[Chunk, float]]  # gives a chunk, and the seconds that it took
 
 
 def run(plan: Plan, jobs: int, stop: Event) -> Generator[Chunk, None, None]:
-    """What ends the run early is raised after all the deals before it. Close this to end it."""
+    """What ends the run early is raised after all the deals before it. Close this to end it.
+
+    Kernels let go of the GIL, so they play in threads. Python needs a process for each core.
+    """
     loads_elsewhere = plan.game in BUILT_IN or own_games.source_of(plan.game)
-    with ExitStack() as stack:
+    is_remote = jobs > 1 and loads_elsewhere and not (plan.fits_a_kernel or plan.functions)
+    retired, closed = set[int](), Event()
+    allow_open_files(64 + 3 * jobs)
+
+    @cache
+    def referee_of(thread: int) -> Referee | RemoteReferee:
+        """Each thread has its own, whose deals are thus in order."""
+        if not is_remote:
+            return referees.enter_context(refereeing(plan, stop))
+        remote = RemoteReferee(_with_time_to_share(plan, jobs), [stop, closed])
+        return referees.enter_context(closing(remote))
+
+    def play(deals: range) -> tuple[Chunk, float]:
+        if stop.is_set() or closed.is_set():
+            return Chunk(), 0
+        referee, began = referee_of(get_ident()), time.perf_counter()
+        chunk = referee.play(deals, retired.copy())
+        return chunk, time.perf_counter() - began
+
+    with ExitStack() as referees, ThreadPoolExecutor(jobs) as pool:
         if plan.fits_a_kernel:
             warm_up(plan.game)
-            pool = _Pool(stack, jobs, Referee(plan, {}, stop).play)  # kernels let go of the GIL
-        elif jobs > 1 and loads_elsewhere and not plan.functions:
-            referees = Referees(_with_time_to_share(plan, jobs))
-            pool = _Pool(stack, jobs, referees.play, referees.stop)
-            stack.callback(referees.close)
+        if plan.fits_a_kernel or is_remote:
+            chunks = _in_order(plan.spec.deals, lambda deals: pool.submit(play, deals).result, jobs)
         else:
-            pool = _Pool(stack, 0, stack.enter_context(refereeing(plan, stop)).play)
-        yield from pool.in_order(plan.spec.deals, stop)
+            chunks = _in_order(plan.spec.deals, lambda deals: partial(play, deals), 1)
+        try:
+            for chunk in chunks:
+                retired |= {n for n, one in chunk.reports.items() if one.retired_in is not None}
+                yield chunk
+        finally:
+            closed.set()
+
+
+def _in_order(deals: range, begin: Callable[[range], Awaited], workers: int) -> Iterator[Chunk]:
+    pace, begun = Pace(), deque[tuple[int, Awaited]]()
+    while deals or begun:
+        while deals and len(begun) < 2 * workers:
+            size = pace.next_size(len(deals), workers)
+            begun.append((size, begin(deals[:size])))
+            deals = deals[size:]
+        size, awaited = begun.popleft()
+        chunk, seconds = awaited()
+        if chunk.games:
+            yield chunk
+        if chunk.error:
+            raise chunk.error
+        if chunk.games < size:
+            return
+        pace.learn(size, seconds)
 
 
 def _with_time_to_share(plan: Plan, jobs: int) -> Plan:
@@ -39,54 +82,3 @@ def _with_time_to_share(plan: Plan, jobs: int) -> Plan:
     if jobs <= CORES or not (seconds := plan.policy.move_seconds):
         return plan
     return plan._replace(policy=plan.policy._replace(move_seconds=seconds * jobs / CORES))
-
-
-class _Pool:
-    """Without threads, the caller's own plays."""
-
-    def __init__(
-        self, stack: ExitStack, threads: int, play: Play, hurry: Callable[[], None] = lambda: None
-    ) -> None:
-        self.threads, self.play, self.hurry = threads, play, hurry
-        self.retired: frozenset[int] = frozenset()
-        self.executor = ThreadPoolExecutor(threads or 1)
-        stack.callback(self.executor.shutdown, cancel_futures=True)
-
-    def in_order(self, deals: range, stop: Event) -> Iterator[Chunk]:
-        pace = Pace()
-        playing: deque[tuple[int, Future[Timed]]] = deque()
-        while True:
-            while deals and len(playing) < (2 * self.threads or 1) and not stop.is_set():
-                size = pace.next_size(len(deals), self.threads or 1)
-                playing.append((size, self._submit(deals[:size])))
-                deals = deals[size:]
-            if not playing or not self._awaited(playing[0][1], stop):
-                return
-            size, future = playing.popleft()
-            chunk, seconds = future.result()
-            self.retired |= {n for n, one in chunk.reports.items() if one.retired_in is not None}
-            if chunk.games:
-                yield chunk
-            if chunk.error:
-                raise chunk.error
-            if chunk.games < size:
-                return
-            pace.learn(size, seconds)
-
-    def _submit(self, deals: range) -> Future[Timed]:
-        if self.threads:
-            return self.executor.submit(self._timed, deals)
-        done: Future[Timed] = Future()
-        done.set_result(self._timed(deals))
-        return done
-
-    def _timed(self, deals: range) -> Timed:
-        began = time.perf_counter()
-        return self.play(deals, self.retired), time.perf_counter() - began
-
-    def _awaited(self, future: Future[Timed], stop: Event) -> bool:
-        while not stop.is_set():
-            if wait([future], timeout=0.1).done:
-                return True
-        self.hurry()
-        return not future.cancel() and bool(wait([future], timeout=EXIT_SECONDS).done)

@@ -58,12 +58,9 @@ def _histogram(spread: Spread) -> list[Json]:
     bars = dict.fromkeys(range(-(-spread.low // width), -(-spread.high // width) + 1), 0)
     for top, games in spread.bins.items():
         bars[-(-top // width)] += games
+    low, high = spread.low, spread.high
     return [
-        {
-            "from": max(spread.low, (bar - 1) * width + 1),
-            "to": min(spread.high, bar * width),
-            "count": games,
-        }
+        {"from": max(low, (bar - 1) * width + 1), "to": min(high, bar * width), "count": games}
         for bar, games in bars.items()
     ]
 

@@ -3,7 +3,7 @@
 from cardfold.engine import Generator, Json
 from cardfold.engine.limits import ROUNDS_OVER_HTTP, WHOLE_WIN
 from cardfold.engine.specs import GameSpec, SimulationSpec
-from cardfold.games import BUILT_IN, GAMES, stored
+from cardfold.games import BUILT_IN, GAMES
 from cardfold.simulation.statistics import describe, margin_of, mean_and_sd, wilson
 from cardfold.simulation.tally import PAYOFF_PARTS, Example, Tally
 
@@ -15,7 +15,7 @@ def seating(spec: GameSpec, deal: int) -> list[int]:
 
 def summarise(spec: SimulationSpec, tally: Tally) -> Json:
     # Clients may count on every built-in game's outcomes, whichever game this is.
-    listed = (outcome for game in (*BUILT_IN, stored(spec.game)) for outcome in game.outcomes)
+    listed = (outcome for game in (*BUILT_IN, GAMES[spec.game]) for outcome in game.outcomes)
     outcomes = {outcome: tally.counts.get(f"outcomes.{outcome}", 0) for outcome in listed}
     games, kinds = sum(outcomes.values()), spec.kinds
     mixed = spec.shuffle_seats and len(set(kinds)) > 1

@@ -11,7 +11,7 @@ from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
 from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, show_event, timestamp
-from cardfold.input.pause import let_others_run
+from cardfold.input.moves import let_others_run
 from schemas.feed import FeedPage, FeedQuery
 from schemas.problems import report_of
 from service.api.call import Call

@@ -8,7 +8,7 @@ from cardfold.engine.errors import Problem
 from cardfold.engine.replay import Replay
 from cardfold.engine.specs import Record
 from cardfold.games import GAMES
-from cardfold.input.pause import let_others_run
+from cardfold.input.moves import let_others_run
 from service.api.call import Call
 
 T = TypeVar("T")

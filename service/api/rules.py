@@ -4,13 +4,13 @@ from functools import cache
 
 from flask import Blueprint, Response
 
-from cardfold import games
 from cardfold.engine import Game, Json
 from cardfold.engine.errors import Problem
 from cardfold.engine.words import quote, suggest
 from cardfold.games import GAMES
 from cardfold.input.derived import schema_of
 from cardfold.input.requests import is_analysable
+from cardfold.lookup import find_game
 from schemas.replies import AllRules, GameRules
 from service.api.call import Call
 from service.api.openapi import json_schema
@@ -30,7 +30,7 @@ def _describe(game: Game) -> Json:
         "moves": list(game.move_types),
         "choices": game.choices,
         "analysable": is_analysable(game),
-        "bots": game.bots,
+        "bots": game.all_bots,
     }
 
 
@@ -44,7 +44,7 @@ def list_rules(call: Call) -> Response:
 @Route(rules, "GET", "/v1/rules/<game>", GameRules)
 def get_rules(call: Call, game: str) -> Response:
     """One game's players, options and bots."""
-    if not (found := games.find(game)):
+    if not (found := find_game(game)):
         raise Problem("not_found", f"There is no game {quote(game)}. {suggest(game, GAMES)}")
     call.query()
     return reply(_describe(found))

@@ -7,12 +7,12 @@ from itertools import chain, islice
 
 import msgspec
 
-from cardfold import games
 from cardfold.engine import Event, Game
 from cardfold.engine.events import GameCreated
 from cardfold.engine.limits import GAME_FORMAT
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
 from cardfold.engine.table import Table, fold, fold_log
+from cardfold.games import GAMES
 from cardfold.sources import digest, sources_of
 from service.store.damage import MISSHAPEN, damaged
 from service.store.entries import BATCH
@@ -23,7 +23,7 @@ class Tables:
     notes: Sequence[str] = ("next", "error")  # its rematch, and why its bots cannot go on
 
     def __init__(self) -> None:
-        for game in games.GAMES.values():
+        for game in GAMES.values():
             _code_of(game)  # while the files are still what was imported
 
     def fold(self, game_id: str, table: Table | None, events: Iterator[bytes]) -> Table:
@@ -37,7 +37,7 @@ class Tables:
 
     def from_snapshot(self, snapshot: bytes) -> Table:
         name, code, encoded = snapshot.split(b" ", 2)
-        if code != _code_of(game := games.GAMES[name.decode()]):
+        if code != _code_of(game := GAMES[name.decode()]):
             raise ValueError("No snapshot outlives its code.")
         return decode_snapshot(game, encoded)
 
@@ -48,7 +48,7 @@ def _code_of(game: Game) -> bytes:
 
 
 def game_of(first_event: bytes) -> Game:
-    return games.stored(msgspec.json.decode(first_event, type=GameCreated).game)
+    return GAMES[msgspec.json.decode(first_event, type=GameCreated).game]
 
 
 def decoded(game: Game, game_id: str, entries: Iterable[bytes], after: int = 0) -> Iterator[Event]:

@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from cardfold import games
 from cardfold.engine import Event, Game, Json, MoveEvent
 from cardfold.engine.errors import Problem, Unusable, require_known
 from cardfold.engine.events import GameCreated
@@ -14,6 +13,7 @@ from cardfold.engine.limits import GAME_FORMAT
 from cardfold.engine.snapshot import encode_snapshot
 from cardfold.engine.table import Table, evolve, fold, fold_log
 from cardfold.engine.values import encode
+from cardfold.games import GAMES
 from service.games.indexes import unscheduling
 from service.games.log import GameLog, indexing
 from service.games.uptime import Uptime
@@ -107,7 +107,7 @@ def history_of(archived: Archived) -> History:
         for seq, fields in enumerate(archived.events, 1):
             fault = f"event {seq} is misshapen, or cannot follow those before it"
             msgspec.convert(fields["at"], Moment)
-            game = table.game if table else games.stored(msgspec.convert(fields, GameCreated).game)
+            game = table.game if table else GAMES[msgspec.convert(fields, GameCreated).game]
             events.append(game.decode_event(encode(fields)))
             table = evolve(table, events[-1]) if table else fold_log(game, events)
         if table:

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from cardfold import compiled
-from cardfold.bots import bot_move
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.events import Seat
 from cardfold.engine.table import begin
 from cardfold.engine.views import local_view
 from cardfold.games import GAMES
+from cardfold.players import bot_move
 from tests.helpers import loaded
 
 SHORT = {"hands": [[1], [2, 2, 3], [12, 12]], "stock": [4, 5, 6, 7]}

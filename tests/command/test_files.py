@@ -64,7 +64,10 @@ def test_the_longest_record_is_read_everywhere(tmp_path, api_with):
 def test_a_longer_one_is_not_written(tmp_path):
     (tmp_path / "long.py").write_text(games.lasting(limits.MOVES + 1))
     ran = cardfold("simulate", "long.py", "--players", 2, "--games", 1, "--records", "x")
-    assert ran.exit_code == 1 and f"a record holds {limits.MOVES:,}" in ran.stderr
+    assert (
+        ran.exit_code == 1
+        and f"after {limits.MOVES:,} moves, the most that a record holds" in ran.stderr
+    )
     assert not (tmp_path / "x").read_text()
 
 

@@ -1,8 +1,8 @@
 """What the tests of environments share."""
 
-from cardfold.bots import bot_move
 from cardfold.engine.draft import Draft
 from cardfold.engine.views import local_view
+from cardfold.players import bot_move
 from tests.helpers import loaded, replay_of
 
 

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import pytest
 
-from cardfold.bots import bot_move
 from cardfold.engine import MoveEvent
 from cardfold.engine.draft import Draft
 from cardfold.games.twelve_days_of_christmas.kernel import decisions
+from cardfold.players import bot_move
 from tests.helpers import at_once, bots_of, loaded, play_out, replay_of
 from tests.kernels.helpers import (
     CHRISTMAS,

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 import cardfold
-from cardfold.bots import bot_move
 from cardfold.compiled import network
 from cardfold.compiled.chance import stir
 from cardfold.compiled.hands import one, unpack
@@ -27,6 +26,7 @@ from cardfold.games.twelve_days_of_christmas.kernel.inference import (
     start_from,
 )
 from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
+from cardfold.players import bot_move
 from cardfold.sources import PACKAGE
 from tests.helpers import loaded, move_once, play_out, replay_of, run_bots
 from tests.kernels.helpers import (

@@ -8,7 +8,7 @@ import pytest
 import cardfold
 from cardfold.engine.values import as_json
 from cardfold.games import GAMES
-from cardfold.positions import playing
+from cardfold.positions.position import on_the_rules
 from tests.helpers import ROOT, at_once, vectors
 from tests.library.games import CHRISTMAS, DAYS, any_positions, positions
 
@@ -22,7 +22,7 @@ def on_the_kernel(monkeypatch):
 
     def play_out(position, bots):
         with monkeypatch.context() as patch:
-            patch.setattr(playing, "on_the_rules", None)
+            patch.setattr("cardfold.positions.position.on_the_rules", None)
             return position.play_out(bots)
 
     return play_out
@@ -38,7 +38,7 @@ def test_from_real_and_imagined_positions_in_any_part_of_a_turn(game, on_the_ker
         bots = rng.choices(["random", "greedy"], k=seats)
         if number % 5 == 0:
             bots[rng.randrange(seats)] = rng.choice(GAMES[game].bots[2:])
-        assert on_the_kernel(position, bots) == as_json(playing.on_the_rules(position._table, bots))
+        assert on_the_kernel(position, bots) == as_json(on_the_rules(position._table, bots))
 
 
 def test_war(on_the_kernel):

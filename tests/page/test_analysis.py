@@ -143,7 +143,9 @@ def test_a_player_finds_their_worst_move_and_what_came_of_it(visitor, live):
         told = row.inner_text()
         day, number = re.match(r"Day (\d+): .*\nMove (\d+)", told).groups()
         assert int(day) == (int(number) + 5) // 6
-        assert re.search("That (left the race|handed .* a low card)" if ": give" in told else "takes", told)
+        assert re.search(
+            "That (left the race|handed .* a low card)" if ": give" in told else "takes", told
+        )
 
 
 @pytest.mark.parametrize("viewport", [PHONE, ON_ITS_SIDE])
