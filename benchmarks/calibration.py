@@ -1,13 +1,13 @@
 """how well the evaluator's chances foretell games among four experts, in each fifth of the range"""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.measure import dealt, show, simulation
 from cardfold import compiled
+from cardfold.compiled.kernel import Evaluator
 from cardfold.engine import Move
 from cardfold.engine.play import play
 from cardfold.engine.table import Table
@@ -29,15 +29,20 @@ def moves_of(game: str, deal: int, seats: int = SEATS) -> Iterator[tuple[Table, 
         yield before, seat, move, draft.table
 
 
+def evaluator_of(game: str) -> Evaluator:
+    evaluator = compiled.load(str(GAMES[game].kernel)).evaluator
+    assert evaluator
+    return evaluator
+
+
 def errors_of(game: str, deal: int) -> Array:
     """For the open chances and for the move's: by fifth, the forecasts and their total error."""
-    kernel: Any = compiled.load(str(GAMES[game].kernel))
-    of_seats, of_moves = [], []
+    evaluator, of_seats, of_moves = evaluator_of(game), [], []
     for before, seat, move, after in moves_of(game, deal):
-        appraised = kernel.appraise(local_view(before, seat))
+        appraised = evaluator.appraise(local_view(before, seat))
         of_moves.append((seat, appraised[before.legal_moves(seat).index(move)]))
         if not after.finished:
-            of_seats += list(enumerate(kernel.chances(after)))
+            of_seats += list(enumerate(evaluator.chances(after)))
     assert after.result
     winners, sums = after.result["winners"], np.zeros((2, FIFTHS, 2))
     for kind, forecasts in enumerate((of_seats, of_moves)):

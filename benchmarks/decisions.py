@@ -3,13 +3,9 @@
 import random
 from functools import partial
 
-import numpy as np
 import pyspiel
 
 from benchmarks.measure import in_turns, rate, show_ratio, simulation
-from cardfold.compiled.kernel import Deals
-from cardfold.games.twelve_days_of_christmas import GAME as CHRISTMAS
-from cardfold.games.twelve_days_of_christmas.kernel import decisions as count_decisions
 from cardfold.simulation.chunks import play
 
 GAMES = 200_000
@@ -32,18 +28,12 @@ def open_spiel(name: str) -> int:
     return decisions
 
 
-def kernel(game: str, decisions: int) -> int:
-    play(simulation(game, 4), 0, GAMES)
-    return decisions
+def kernel(game: str) -> int:
+    return int(play(simulation(game, 4), 0, GAMES).figures["moves"].sum())
 
 
 def run() -> None:
-    setup = CHRISTMAS.set_up(simulation(CHRISTMAS.id, 4), 0)
-    counted = count_decisions(Deals(setup, np.zeros((GAMES, 4), np.uint8)))
-    for game, decisions, peer in (
-        ("twelve_days", GAMES * 12 * 2 * 4, "goofspiel"),
-        (CHRISTMAS.id, counted, "dou_dizhu"),
-    ):
-        ours, theirs = partial(kernel, game, decisions), partial(open_spiel, peer)
+    for game, peer in (("twelve_days", "goofspiel"), ("twelve_days_of_christmas", "dou_dizhu")):
+        ours, theirs = partial(kernel, game), partial(open_spiel, peer)
         figures = in_turns(7, partial(rate, ours), partial(rate, theirs))
         show_ratio(f"{game} beside {peer}", figures[0], figures[1], "decisions/s")

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
-from benchmarks.calibration import GAMES_WITH_CHOICES, SEATS, moves_of
+from benchmarks.calibration import GAMES_WITH_CHOICES, SEATS, evaluator_of, moves_of
 from benchmarks.measure import show, simulation
-from cardfold import compiled
 from cardfold.engine import Json
 from cardfold.engine.table import Table
 from cardfold.engine.views import local_view
@@ -50,19 +48,19 @@ def kind_of_choice(view: Json) -> str:
 
 
 def study(game: str, deal: int, found: Samples) -> None:
-    kernel: Any = compiled.load(str(GAMES[game].kernel))
+    evaluator = evaluator_of(game)
     moves, stakes = list(moves_of(game, deal)), defaultdict(list)
     start, half_way, end = moves[0][0], moves[len(moves) // 2][0], moves[-1][-1]
     assert end.result
     for name, standing in (
-        ("the favourite at the deal wins", kernel.chances(start)),
-        ("the favourite at half-way wins", kernel.chances(half_way)),
+        ("the favourite at the deal wins", evaluator.chances(start)),
+        ("the favourite at half-way wins", evaluator.chances(half_way)),
         ("the visible leader at half-way wins", visible_standing(half_way)),
     ):
         found[name].append(share_of(leaders(standing), end.result["winners"]))
     for table, seat, _, _ in moves:
         if len(table.legal_moves(seat)) > 1:
-            chances = kernel.appraise(view := local_view(table, seat))
+            chances = evaluator.appraise(view := local_view(table, seat))
             stakes[kind_of_choice(view)].append(max(chances) - fmean(chances))
     for kind, costs in stakes.items():
         found[f"a random move costs: {kind}"].append(fmean(costs))

@@ -8,12 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cardfold.compiled.chance import stir
+from cardfold.compiled.chance import key, stir
 from cardfold.compiled.hands import VALUES, distinct, how_many, nth_value
 from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import blank
-from cardfold.games.twelve_days.kernel.games import Simulator, inform
-from cardfold.games.twelve_days.kernel.search import imagine, points_after
+from cardfold.games.twelve_days.kernel.search import Scratch, imagine, points_after
 from cardfold.games.twelve_days.kernel.styles import Styles, styles_for
 from training.model import ABSENT, Model
 from training.optimiser import Optimiser
@@ -58,20 +57,22 @@ def _loss(scores: Tensor, points: Tensor) -> Tensor:
 def _playouts(tables: Tables) -> Array:
     points = np.zeros((len(tables.batches), BATCH, VALUES), np.float32)
     for batch, own in zip(tables.batches, points, strict=True):
-        _add_playouts(matches(batch), blank(Simulator), styles_for(len(batch.players)), own)
+        keys = np.array([key(batch.seed, f"bot {seat}") for seat in range(len(batch.players))])
+        _add_playouts(matches(batch), keys, blank(Scratch), styles_for(len(keys)), own)
     return points.reshape(-1, VALUES) / WORLDS
 
 
-def _try_each_card(matches: Array, sim: Simulator, styles: Styles, points: Array) -> None:
+def _try_each_card(
+    matches: Array, keys: Array, scratch: Scratch, styles: Styles, points: Array
+) -> None:
     for row, match in enumerate(matches):
-        seat, hand = match.seat, match.state.hands[match.seat]
-        inform(sim.info, match.state, seat)
-        generator = stir(match.bot_keys[seat], match.state.turn)
+        seat, hand = int(np.int64(match.seat)), match.state.hands[match.seat]
+        generator = stir(stir(keys[seat], match.deal), match.turn)
         for _ in range(WORLDS):
-            generator = imagine(sim.info, sim.scratch, generator)
+            generator = imagine(match.state, seat, scratch, generator)
             for place in range(how_many(distinct(hand))):
                 card = nth_value(hand, place)
-                points[row, place] += points_after(sim.scratch, styles, seat, card)
+                points[row, place] += points_after(scratch, styles, seat, card)
 
 
 _add_playouts = numba.njit(_try_each_card)

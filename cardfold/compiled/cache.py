@@ -29,7 +29,7 @@ def _fingerprint(own: Path) -> str:
     """
     from llvmlite import binding
 
-    sources = {*shared_sources(), *(PACKAGE / "compiled").glob("*.py"), *own.rglob("*.py")}
+    sources = {*shared_sources(), *(PACKAGE / "compiled").rglob("*.py"), *own.rglob("*.py")}
     cpu = os.environ.get("NUMBA_CPU_NAME") or binding.get_host_cpu_name()
     features = "" if cpu == "generic" else binding.get_host_cpu_features().flatten()
     tools = (sys.version_info[:2], version("numba"), version("numpy"))

@@ -1,22 +1,24 @@
 """engine/chance.py, compiled. A generator is four words, passed along by value."""
 
-from typing import Any
-
 import numpy as np
 from numpy import uint64
-from numpy.typing import NDArray
 
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.engine import chance
 
 Words = tuple[uint64, uint64, uint64, uint64]
-Array = NDArray[Any]
 
 GAMMA = uint64(chance.GAMMA)
 
 
 def key(seed: str, label: str) -> Array:
     return np.array(chance.key(seed, label), dtype=uint64)
+
+
+def words_of(generator: chance.Generator) -> Words:
+    a, b, c, d = map(uint64, generator.state)
+    return a, b, c, d
 
 
 @inner

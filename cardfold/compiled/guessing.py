@@ -1,72 +1,27 @@
-"""What a seat knows of where the cards are, and guesses at the rest."""
+"""Guessing where the cards are that a seat cannot see."""
 
-import numpy as np
-
-from cardfold.compiled.chance import Array, Words, shuffle
-from cardfold.compiled.hands import VALUES, count, lay_out, one, pack, size
+from cardfold.compiled.chance import Words, shuffle
+from cardfold.compiled.hands import VALUES, Holdings, count, gather, lay_out, one, size
 from cardfold.compiled.jit import inner
-from cardfold.compiled.records import PerSeat
-from cardfold.engine import Generator, Json
-
-
-class Known:
-    seat: int
-    seats: int
-    hand: int
-    hand_sizes: PerSeat
-    stock_size: int
-    unseen: int  # the deck, less the seat's hand and the cards that are known to be gone
-    stock_within: int  # cards that the stock is known to be part of
-
-
-def words_of(generator: Generator) -> Words:
-    """The state of a plain generator, for `guess`."""
-    a, b, c, d = map(np.uint64, generator.state)
-    return a, b, c, d
-
-
-def read(known: Known, view: Json, in_play: int) -> None:
-    """From a seat's view in the API."""
-    state = view["state"]
-    known.seat, known.seats = view["seat"], len(state["hand_sizes"])
-    known.hand, known.stock_size = pack(state["hand"]), state["stock_size"]
-    known.hand_sizes[: known.seats] = state["hand_sizes"]
-    known.unseen = known.stock_within = in_play - known.hand
 
 
 @inner
-def look(known: Known, seat: int, hands: Array, stock_size: int, in_play: int) -> None:
-    """The same from a kernel's state."""
-    known.seat, known.seats = seat, len(hands)
-    known.hand, known.stock_size = hands[seat], stock_size
-    for other in range(known.seats):
-        known.hand_sizes[other] = size(hands[other])
-    known.unseen = known.stock_within = in_play - known.hand
+def guess(world: Holdings, seat: int, unseen: int, stock_within: int, generator: Words) -> Words:
+    """Deal the unseen cards at random: the stock, then the other hands. Only their sizes are kept.
 
-
-@inner
-def guess(known: Known, hands: Array, stock: Array, generator: Words) -> Words:
-    """Deal the unseen cards at random: the stock from its start, then the other hands."""
+    `stock_within` are cards that the stock is known to be part of.
+    """
+    hands, stock, stock_size = world.hands, world.stock, world.bottom - world.top
+    world.top, world.bottom = 0, stock_size
     candidates = 0
     for value in range(VALUES):
-        candidates += one(value) * min(count(known.unseen, value), count(known.stock_within, value))
+        candidates += one(value) * min(count(unseen, value), count(stock_within, value))
     generator = shuffle(stock, lay_out(candidates, stock), generator)
-    rest = stock[known.stock_size :]
-    if candidates != known.unseen:
-        cards = lay_out(known.unseen - _gather(stock, 0, known.stock_size), rest)
-        generator = shuffle(rest, cards, generator)
-    dealt = 0
-    for seat in range(known.seats):
-        if seat != known.seat:
-            hands[seat] = _gather(rest, dealt, known.hand_sizes[seat])
-            dealt += known.hand_sizes[seat]
-    hands[known.seat] = known.hand
+    rest = stock[stock_size:]
+    if candidates != unseen:
+        generator = shuffle(rest, lay_out(unseen - gather(stock[:stock_size]), rest), generator)
+    for other in range(world.seats):
+        if other != seat:
+            held = size(hands[other])
+            hands[other], rest = gather(rest[:held]), rest[held:]
     return generator
-
-
-@inner
-def _gather(cards: Array, first: int, number: int) -> int:
-    hand = 0
-    for place in range(first, first + number):
-        hand += one(cards[place])
-    return hand

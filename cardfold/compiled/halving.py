@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 
 MAX_MOVES = 145  # to lead from a whole deck: 12 single cards, 66 sets and 66 runs
 

@@ -4,25 +4,47 @@ So hands, and parts of hands, add and subtract as numbers do. A hand with at mos
 each value is called `values`, and `&`, `|` and `~` treat those as sets.
 """
 
-from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Annotated
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
-from cardfold.compiled.lanes import count_bits
+from cardfold.compiled.kernel import Array
+from cardfold.compiled.lanes import count_bits, lowest_bit
+from cardfold.compiled.records import PerSeat
 
 VALUES = 13
 ONE_OF_EACH = 0x1_1111_1111_1111
+MAX_CARDS = 96  # in a deck
+
+how_many = count_bits  # the `size` of values, in one instruction
 
 
-def pack(cards: Iterable[int]) -> int:
+class Holdings:
+    """Where the cards are. A game's state adds the rest."""
+
+    seats: int
+    hands: PerSeat
+    top: int  # the stock is stock[top:bottom]
+    bottom: int
+    stock: Annotated[Array, np.uint8, MAX_CARDS]
+    reshuffle_key: Annotated[Array, np.uint64, 4]  # stirred with the deal already
+
+
+@lru_cache(maxsize=4096)  # a search meets the same hands again for each move that it tries
+def pack(cards: tuple[int, ...]) -> int:
     return sum(1 << 4 * card for card in cards)
 
 
-def unpack(hand: int) -> list[int]:
-    return [value for value in range(VALUES) for _ in range(hand >> 4 * value & 15)]
+def unpack(hand: int) -> tuple[int, ...]:
+    """In three parts, each of which is soon known by heart."""
+    return _cards(hand & 0xFF_FFFF) + _cards(hand & 0xFF_FF00_0000) + _cards(hand >> 40 << 40)
+
+
+@cache
+def _cards(hand: int) -> tuple[int, ...]:
+    return tuple(value for value in range(VALUES) for _ in range(hand >> 4 * value & 15))
 
 
 @inner
@@ -48,12 +70,6 @@ def _times(a: int, b: int) -> int:
 
 
 @inner
-def how_many(values: int) -> int:
-    """Their `size`, in one instruction."""
-    return count_bits(values)
-
-
-@inner
 def total(values: int) -> int:
     """Their sum. A value v is missing from v of the running totals."""
     return VALUES * how_many(values) - size(_times(values, ONE_OF_EACH) & 15 * ONE_OF_EACH)
@@ -75,7 +91,7 @@ def repeated(hand: int) -> int:
 @inner
 def lowest(hand: int) -> int:
     """13 for an empty hand."""
-    return int(trailing_zeros(hand | 1 << 4 * VALUES)) >> 2
+    return lowest_bit(hand | 1 << 4 * VALUES) >> 2
 
 
 @inner
@@ -100,3 +116,21 @@ def lay_out(hand: int, cards: Array) -> int:
         hand -= one(value)
         laid += 1
     return laid
+
+
+@inner
+def gather(cards: Array) -> int:
+    """Make a hand of them."""
+    hand = 0
+    for place in range(len(cards)):
+        hand += one(cards[place])
+    return hand
+
+
+@inner
+def hold(state: Holdings, hands: Array, stock: bytes) -> None:
+    state.seats, state.top, state.bottom = len(hands), 0, len(stock)
+    for seat, hand in enumerate(hands):
+        state.hands[seat] = hand
+    for place in range(len(stock)):
+        state.stock[place] = stock[place]

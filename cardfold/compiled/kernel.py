@@ -22,7 +22,7 @@ Figures = dict[str, Array]
 """Results as integer columns, a row for each game: of shape (games,) or (games, seats).
 
 They are `outcome` (a position in the game's `outcomes`), `winners` (a bit for each seat),
-`rounds`, and each of the game's `figures`.
+`rounds`, and each of the game's `figures`. A kernel may add others.
 """
 
 
@@ -44,9 +44,9 @@ class Deals(NamedTuple):
 
 
 class FastForward(Protocol):
-    """Like a draft, but without events, and its table is never one at which a quick bot is next."""
+    """Like a draft, but without events, and it makes the moves of the built-in bots by itself."""
 
-    table: Table
+    table: Table  # once the game is over, only its `result` counts
 
     def deal(self, table: Table) -> None:
         """From the table after its first event."""
@@ -74,30 +74,27 @@ class PlayOn(Protocol):
         """
 
 
-class Environment(Protocol):
+@dataclass(frozen=True)
+class Environment:
     """Many deals in play at once, each a row of `matches`, and each waiting for a human's move."""
 
     version: int  # of the observation's layout, and of the actions' numbers
     observation: np.dtype[np.void]  # of int8
     match: np.dtype[np.void]  # with `is_over`
     moves: Sequence[Json]  # by action
+    player_for: Callable[[Setup], PlayOn]
 
-    def player_for(self, setup: Setup) -> PlayOn:
-        """What deals, and moves for the bots."""
+    move: Callable[[Array, Array], int]
+    """An action in each match. Returns −1, or the first illegal one's row, with nothing changed."""
 
-    def move(self, matches: Array, actions: Array) -> int:
-        """Return −1, or else the first row whose action is illegal, with nothing changed."""
+    settle: Callable[[Array, Array, Array, Array], None]
+    """For the matches that are over, fills in: done, shares of the win, points."""
 
-    def settle(self, matches: Array, done: Array, rewards: Array, points: Array) -> None:
-        """Fill in the rows of the matches that are over. The most points win."""
+    observe_all: Callable[[Array, int, Array, Array, Array, Array], None]
+    """For the matches and a seat or TO_MOVE: observations, masks (zeros at first), seats, deals."""
 
-    def observe_all(
-        self, matches: Array, seat: int, seen: Array, masks: Array, seats: Array, deals: Array
-    ) -> None:
-        """Fill in a row for each match, for one seat or TO_MOVE. `masks` comes as zeros."""
-
-    def observe(self, view: Json) -> bytes:
-        """The observation of the seat whose view it is."""
+    observe: Callable[[Json], bytes]
+    """The observation of the seat whose view it is."""
 
 
 @dataclass(frozen=True)
@@ -114,15 +111,3 @@ class Kernel:
     fast_forward: Callable[[Setup], FastForward] | None = None
     evaluator: Evaluator | None = None
     environment: Environment | None = None
-
-    @property
-    def skipping(self) -> Callable[[Setup], FastForward] | None:
-        return self.fast_forward
-
-    def appraise(self, view: Json) -> list[float]:
-        assert self.evaluator
-        return self.evaluator.appraise(view)
-
-    def chances(self, table: Table) -> list[float]:
-        assert self.evaluator
-        return self.evaluator.chances(table)

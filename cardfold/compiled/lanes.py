@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from cardfold.compiled import vectors
-from cardfold.compiled.chance import Array
+from cardfold.compiled.kernel import Array
 
 Number = int | np.uint32 | np.uint64
 
@@ -35,6 +35,7 @@ class Lanes(Protocol):
 load: Callable[[Array, int, int], Lanes] = vectors.load
 store: Callable[[Array, int, Lanes], None] = vectors.store
 widen: Callable[[Lanes], Lanes] = vectors.widen
+nibbles: Callable[[int], Lanes] = vectors.nibbles
 gather: Callable[[Array, Lanes], Lanes] = vectors.gather
 permute: Callable[[Lanes, Lanes], Lanes] = vectors.permute
 roll: Callable[[Lanes, int], Lanes] = vectors.roll

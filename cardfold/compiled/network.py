@@ -13,9 +13,10 @@ from typing import Annotated
 import numpy as np
 
 from cardfold.compiled import lanes
-from cardfold.compiled.chance import Array, Words, below
+from cardfold.compiled.chance import Words, below
 from cardfold.compiled.halving import MAX_MOVES
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import blank
 
 FEATURES = 128  # at most, of the context and of an item
@@ -56,6 +57,7 @@ class Workspace:
     inputs: Inputs
     moves: Annotated[Array, np.int64, MAX_MOVES]  # what each item stands for
     scores: Annotated[Array, np.int64, MAX_MOVES]
+    zeros: Activations
     context: Activations
     pool: Activations
     summary: Activations
@@ -79,38 +81,29 @@ def load(path: Path) -> Network:
 @compiled
 def evaluate(network: Network, work: Workspace) -> None:
     """From `work.inputs` to `work.scores`."""
-    inputs = work.inputs
-    work.context[:] = work.shared[:] = work.pool[:] = work.summary[:] = 0
-    _add(network.context, inputs.context, ONE // ON, work.context)
+    inputs, zeros, summary = work.inputs, work.zeros, work.summary
+    _add(network.context, inputs.context, ONE // ON, zeros, work.context)
     _activate(work.context)
-    _add(network.context_to_item, work.context, 1, work.shared)
+    _add(network.context_to_item, work.context, 1, zeros, work.shared)
+    work.pool[:] = 0
     for item in range(inputs.count):
         first = work.items[item]
-        _assign(first, work.shared)
-        _add(network.first, inputs.items[item], ONE // ON, first)
+        _add(network.first, inputs.items[item], ONE // ON, work.shared, first)
         _activate(first)
         for unit in range(WIDTH):
             work.pool[unit] += first[unit]
     for unit in range(WIDTH):
         work.pool[unit] //= max(inputs.count, 1)
-    _add(network.context_to_summary, work.context, 1, work.summary)
-    _add(network.pool_to_summary, work.pool, 1, work.summary)
-    _activate(work.summary)
-    work.shared[:] = 0
-    _add(network.summary_to_item, work.summary, 1, work.shared)
+    _add(network.context_to_summary, work.context, 1, zeros, summary)
+    _add(network.pool_to_summary, work.pool, 1, summary, summary)
+    _activate(summary)
+    _add(network.summary_to_item, summary, 1, zeros, work.shared)
     for item in range(inputs.count):
-        _finish(network, work, work.items[item])
+        _add(network.second, work.items[item], 1, work.shared, work.second)
+        _activate(work.second)
+        _add(network.third, work.second, 1, zeros, work.items[item])
+        _activate(work.items[item])
         work.scores[item] = output(network, work, item, 0)
-
-
-@inner
-def _finish(network: Network, work: Workspace, activations: Array) -> None:
-    _assign(work.second, work.shared)
-    _add(network.second, activations, 1, work.second)
-    _activate(work.second)
-    activations[:] = 0
-    _add(network.third, work.second, 1, activations)
-    _activate(activations)
 
 
 @inner
@@ -123,9 +116,9 @@ def output(network: Network, work: Workspace, item: int, number: int) -> int:
 
 
 @inner
-def _add(layer: Layer, inputs: Array, scale: int, sums: Array) -> None:
+def _add(layer: Layer, inputs: Array, scale: int, onto: Array, sums: Array) -> None:
     """Most inputs are zero, and cost nothing."""
-    total = lanes.load(sums, 0, WIDTH) + lanes.widen(lanes.load(layer.bias, 0, WIDTH)) * ONE
+    total = lanes.load(onto, 0, WIDTH) + lanes.widen(lanes.load(layer.bias, 0, WIDTH)) * ONE
     for first in range(0, len(inputs), WIDTH):
         rows = lanes.load(inputs, first, WIDTH) != 0
         while rows:
@@ -140,12 +133,6 @@ def _add(layer: Layer, inputs: Array, scale: int, sums: Array) -> None:
 def _activate(sums: Array) -> None:
     for unit in range(WIDTH):
         sums[unit] = max(sums[unit] + ONE // 2, 0) >> BITS
-
-
-@inner
-def _assign(target: Array, source: Array) -> None:
-    for unit in range(WIDTH):
-        target[unit] = source[unit]
 
 
 @inner

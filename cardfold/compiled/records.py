@@ -3,14 +3,17 @@
 A record is passed as one pointer, and Python allocates it, so a kernel never has to.
 """
 
+from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, TypeVar, cast, get_origin, get_type_hints
+from typing import Annotated, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
+from llvmlite.ir import Value
+from numba.core.types import Record
 
-from cardfold.compiled.chance import Array
-from cardfold.compiled.jit import inner
+from cardfold.compiled.jit import Code, Definition, intrinsic
+from cardfold.compiled.kernel import Array
 from cardfold.engine import limits
 
 R = TypeVar("R")
@@ -29,36 +32,31 @@ def blank(kind: type[R]) -> R:
 
 
 def blanks(kind: type, count: int) -> Array:
-    return np.zeros(count, _dtype(cast(Any, kind)))
+    return np.zeros(count, dtype_of(kind))
 
 
-def boxed(record: Any) -> Array:
+def boxed(record: object) -> Array:
     """The array of one behind a `blank`. Numba takes longer to accept a record than to play."""
-    return cast(Array, record.base.base)
+    return cast(Array, cast(Array, cast(np.record, record).base).base)
 
 
 @cache
-def _dtype(kind: Any) -> np.dtype[Any]:
-    if kind is int:
-        return np.dtype(np.int64)
+def dtype_of(kind: object) -> np.dtype[np.void]:
     if get_origin(kind) is Annotated:
-        scalar, *shape = kind.__metadata__
-        return np.dtype((np.dtype(scalar), *shape) if shape else scalar)
-    fields = get_type_hints(kind, include_extras=True)
-    return np.dtype([(name, _dtype(field)) for name, field in fields.items()], align=True)
+        _, scalar, *shape = get_args(kind)
+        return np.dtype((scalar, *shape) if shape else scalar)
+    hints = get_type_hints(kind, include_extras=True)
+    fields = [(name, np.int64 if hint is int else dtype_of(hint)) for name, hint in hints.items()]
+    return np.dtype(fields, align=True)
 
 
-def _memcpy(_: Any, target: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, pointers: Any) -> None:
-        size = context.get_constant(numba.intp, target.size)
-        numba.core.cgutils.raw_memcpy(builder, *pointers, size, 1)
+@intrinsic
+def _copy(target: Record, source: Record) -> Definition | None:
+    def emit(code: Code, *pointers: Value) -> None:
+        size = code.context.get_constant(numba.intp, target.size)
+        numba.core.cgutils.raw_memcpy(code.builder, *pointers, size, 1)
 
     return (numba.void(target, source), emit) if target == source else None
 
 
-_copy = numba.extending.intrinsic(_memcpy)
-
-
-@inner
-def copy(target: R, source: R) -> None:
-    _copy(target, source)
+copy: Callable[[object, object], None] = _copy

@@ -1,259 +1,253 @@
 """The code that numba emits for what lanes.py declares.
 
-No instruction of any one CPU is named here: LLVM picks the best that the machine has. Nearly all is
-`Any`, as the arguments are numba's types and llvmlite's builders, which have no annotations.
+No instruction of any one CPU is named here: LLVM picks the best that the machine has.
 """
 
 import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from llvmlite import ir
+from llvmlite.ir import IRBuilder, Value
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.datamodel import DataModelManager
+from numba.core.types import Array, Integer, IntegerLiteral, Type
+from numba.core.typing import Signature
 
-Definition = tuple[Any, Callable[..., Any]]  # a signature, and what emits the code
-
-intrinsic: Callable[[Callable[..., Definition | None]], Callable[..., Any]]
-intrinsic = extending.intrinsic(prefer_literal=True)
+from cardfold.compiled.jit import Code, Definition, intrinsic
 
 INDEX = ir.IntType(32)
 WORD = ir.IntType(64)
+ON_WORDS = types.int64(types.int64)
 
 
-class Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any, width: int) -> None:
+class Vector(Type):
+    def __init__(self, dtype: Type, width: int) -> None:
         self.dtype, self.width = dtype, width
-        self.llvm = ir.VectorType(ir.IntType(dtype.bitwidth), width)
+        self.llvm = ir.VectorType(ir.IntType(vars(dtype)["bitwidth"]), width)
         super().__init__(f"Vector({dtype}, {width})")
 
 
 @extending.register_model(Vector)
 class VectorModel(extending.models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector: Vector) -> None:
+    def __init__(self, manager: DataModelManager, vector: Vector) -> None:
         super().__init__(manager, vector, vector.llvm)
 
 
 @intrinsic
-def load(_: Any, array: Any, start: Any, width: Any) -> Definition | None:
+def load(array: Array, start: Integer, width: Integer) -> Definition | None:
     """array[start : start + width], for a constant width. Arrays count as flat."""
-    if not isinstance(width, types.IntegerLiteral):
+    if not isinstance(width, IntegerLiteral):
         return None
     vector = Vector(array.dtype, width.literal_value)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = _address(context, builder, array, args[0], args[1], vector.width)
-        return builder.load(address, typ=vector.llvm, align=1)
+    def emit(code: Code, items: Value, first: Value, _: Value) -> Value:
+        address = _address(code, array, items, first, vector.width)
+        return code.builder.load(address, typ=vector.llvm, align=1)
 
     return vector(array, types.intp, width), emit
 
 
 @intrinsic
-def store(_: Any, array: Any, start: Any, vector: Any) -> Definition:
+def store(array: Array, start: Integer, vector: Vector) -> Definition:
     """array[start : start + width] = vector, cut down to the size of the array's items."""
-    items = Vector(array.dtype, vector.width).llvm
+    narrow = Vector(array.dtype, vector.width).llvm
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, array, args[0], args[1], vector.width)
-        value = args[2] if items == vector.llvm else builder.trunc(args[2], items)
-        builder.store(value, builder.bitcast(address, items.as_pointer()), align=1)
+    def emit(code: Code, items: Value, first: Value, lanes: Value) -> None:
+        address = _address(code, array, items, first, vector.width)
+        value = lanes if narrow == vector.llvm else code.builder.trunc(lanes, narrow)
+        code.builder.store(value, code.builder.bitcast(address, narrow.as_pointer()), align=1)
 
     return types.void(array, types.intp, vector), emit
 
 
 @intrinsic
-def widen(_: Any, vector: Any) -> Definition:
+def widen(vector: Vector) -> Definition:
     """Signed lanes, as 32 bits each."""
     wide = Vector(types.int32, vector.width)
-    return wide(vector), lambda context, builder, signature, args: builder.sext(args[0], wide.llvm)
+    return wide(vector), lambda code, lanes: code.builder.sext(lanes, wide.llvm)
 
 
 @intrinsic
-def gather(_: Any, array: Any, indices: Any) -> Definition:
+def nibbles(bits: Integer) -> Definition:
+    """The lowest eight groups of four bits, as a byte each."""
+    pairs = Vector(types.int8, 4).llvm
+
+    def emit(code: Code, word: Value) -> Value:
+        both = code.builder.bitcast(code.builder.trunc(word, INDEX), pairs)
+        low = code.builder.and_(both, pairs([15] * 4))
+        high = code.builder.lshr(both, pairs([4] * 4))
+        return _shuffle(code, low, high, [0, 4, 1, 5, 2, 6, 3, 7])
+
+    return Vector(types.int8, 8)(types.int64), emit
+
+
+@intrinsic
+def gather(array: Array, indices: Vector) -> Definition:
     """array[indices], in lanes as large as those of the indices."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def item(index: Any) -> Any:
-            address = _address(context, builder, array, args[0], builder.zext(index, WORD), 1)
-            return builder.zext(builder.load(address), indices.llvm.element)
+    def item(code: Code, items: Value, index: Value) -> Value:
+        address = _address(code, array, items, code.builder.zext(index, WORD), 1)
+        return code.builder.zext(code.builder.load(address), indices.llvm.element)
 
-        return _map(builder, item, args[1])
-
-    return indices(array, indices), emit
+    return indices(array, indices), partial(_map, item)
 
 
 @intrinsic
-def permute(_: Any, vector: Any, indices: Any) -> Definition:
+def permute(vector: Vector, indices: Vector) -> Definition:
     """vector[indices], which is one instruction on most CPUs."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _map(builder, lambda index: builder.extract_element(args[0], index), args[1])
-
-    return vector(vector, vector), emit
+    return vector(vector, vector), partial(_map, lambda c, *args: c.builder.extract_element(*args))
 
 
 @intrinsic
-def roll(_: Any, vector: Any, group: Any) -> Definition | None:
+def roll(vector: Vector, group: Integer) -> Definition | None:
     """Each group of so many lanes, turned round by one. The number is a constant."""
-    if not isinstance(group, types.IntegerLiteral):
+    if not isinstance(group, IntegerLiteral):
         return None
     size = group.literal_value
     order = [lane - lane % size + (lane + 1) % size for lane in range(vector.width)]
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _shuffle(builder, args[0], args[0], order)
-
-    return vector(vector, group), emit
+    return vector(vector, group), lambda code, lanes, _: _shuffle(code, lanes, lanes, order)
 
 
 @intrinsic
-def interleave(_: Any, left: Any, right: Any) -> Definition:
+def interleave(left: Vector, right: Vector) -> Definition:
     """left[0], right[0], left[1], right[1], … as two vectors."""
     order = [lane + side for lane in range(left.width) for side in (0, left.width)]
     return _rearrange(left, [order[: left.width], order[left.width :]])
 
 
 @intrinsic
-def separate(_: Any, left: Any, right: Any) -> Definition:
+def separate(left: Vector, right: Vector) -> Definition:
     """The reverse of `interleave`: the even lanes of both vectors, and the odd ones."""
-    parts = [list(range(first, 2 * left.width, 2)) for first in (0, 1)]
-    return _rearrange(left, parts)
+    return _rearrange(left, [list(range(first, 2 * left.width, 2)) for first in (0, 1)])
 
 
 @intrinsic
-def where(_: Any, bits: Any, chosen: Any, other: Any) -> Definition:
+def where(bits: Integer, chosen: Vector, other: Vector | Integer) -> Definition:
     """`chosen` in the lanes whose bit is set, and `other` in the rest."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        mask = builder.trunc(args[0], ir.IntType(chosen.width))
-        mask = builder.bitcast(mask, ir.VectorType(ir.IntType(1), chosen.width))
-        return builder.select(mask, args[1], _spread(context, builder, args[2], other, chosen))
+    def emit(code: Code, word: Value, if_set: Value, if_clear: Value) -> Value:
+        mask = code.builder.trunc(word, ir.IntType(chosen.width))
+        mask = code.builder.bitcast(mask, ir.VectorType(ir.IntType(1), chosen.width))
+        return code.builder.select(mask, if_set, _spread(code, if_clear, other, chosen))
 
     return chosen(types.int64, chosen, other), emit
 
 
 @intrinsic
-def lesser(_: Any, left: Any, right: Any) -> Definition:
+def lesser(left: Vector, right: Vector) -> Definition:
     """The smaller of the two, in each lane."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.icmp_unsigned("<", *args), *args)
+    def emit(code: Code, *both: Value) -> Value:
+        return code.builder.select(code.builder.icmp_unsigned("<", *both), *both)
 
     return left(left, left), emit
 
 
 @intrinsic
-def least(_: Any, vector: Any) -> Definition:
+def least(vector: Vector) -> Definition:
     """The smallest lane."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        name = f"llvm.vector.reduce.umin.v{vector.width}i{vector.dtype.bitwidth}"
+    def emit(code: Code, lanes: Value) -> Value:
+        name = f"llvm.vector.reduce.umin.v{vector.width}i{vector.llvm.element.width}"
         kind = ir.FunctionType(vector.llvm.element, [vector.llvm])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+        reduce = cgutils.get_or_insert_function(code.builder.module, kind, name)
+        return code.builder.call(reduce, [lanes])
 
     return vector.dtype(vector), emit
 
 
 @intrinsic
-def signed(_: Any, number: Any) -> Definition:
+def signed(number: Integer) -> Definition:
     """As an int64. numba mixes that with a uint64 badly, and compiles a callee for each type."""
-    return types.int64(types.int64), lambda context, builder, signature, args: args[0]
+    return ON_WORDS, lambda code, word: word
 
 
 @intrinsic
-def count_bits(_: Any, bits: Any) -> Definition:
+def count_bits(bits: Integer) -> Definition:
     """How many bits are set."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctpop(args[0])
-
-    return types.int64(types.int64), emit
+    return ON_WORDS, lambda code, word: code.builder.ctpop(word)
 
 
 @intrinsic
-def lowest_bit(_: Any, bits: Any) -> Definition:
+def lowest_bit(bits: Integer) -> Definition:
     """The position of the lowest bit that is set, or 64."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.false_bit)
-
-    return types.int64(types.int64), emit
+    return ON_WORDS, lambda code, word: code.builder.cttz(word, cgutils.false_bit)
 
 
-def _address(context: Any, builder: Any, kind: Any, value: Any, start: Any, width: int) -> Any:
+def _address(code: Code, kind: Array, items: Value, start: Value, width: int) -> Value:
     """Of a run of items in a contiguous array. It heeds NUMBA_BOUNDSCHECK, as indexing does."""
-    array = context.make_array(kind)(context, builder, value)
-    if context.enable_boundscheck:
-        for index in start, builder.add(start, WORD(width - 1)):
-            cgutils.do_boundscheck(context, builder, index, array.nitems)
-    return builder.gep(array.data, [start])
+    array = code.context.make_array(kind)(*code, items)
+    if code.context.enable_boundscheck:
+        for index in start, code.builder.add(start, WORD(width - 1)):
+            cgutils.do_boundscheck(*code, index, array.nitems)
+    return code.builder.gep(array.data, [start])
 
 
-def _map(builder: Any, function: Callable[[Any], Any], vector: Any) -> Any:
-    result = vector
-    for lane in map(INDEX, range(vector.type.count)):
-        item = function(builder.extract_element(vector, lane))
-        result = builder.insert_element(result, item, lane)
+def _map(
+    item: Callable[[Code, Value, Value], Value], code: Code, source: Value, indices: Value
+) -> Value:
+    result = indices
+    for lane in map(INDEX, range(indices.type.count)):
+        found = item(code, source, code.builder.extract_element(indices, lane))
+        result = code.builder.insert_element(result, found, lane)
     return result
 
 
-def _shuffle(builder: Any, left: Any, right: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(left, right, ir.VectorType(INDEX, len(order))(order))
+def _shuffle(code: Code, left: Value, right: Value, order: list[int]) -> Value:
+    return code.builder.shuffle_vector(left, right, ir.VectorType(INDEX, len(order))(order))
 
 
 def _rearrange(vector: Vector, orders: list[list[int]]) -> Definition:
     """Two vectors, each a choice from the lanes of two others."""
     pair = types.UniTuple(vector, 2)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        parts = [_shuffle(builder, args[0], args[1], order) for order in orders]
-        return context.make_tuple(builder, pair, parts)
+    def emit(code: Code, left: Value, right: Value) -> Value:
+        parts = [_shuffle(code, left, right, order) for order in orders]
+        return code.context.make_tuple(code.builder, pair, parts)
 
     return pair(vector, vector), emit
 
 
-def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
+def _spread(code: Code, value: Value, kind: Type, vector: Vector) -> Value:
     """A number in every lane. A vector stays as it is."""
     if kind == vector:
         return value
-    number = context.cast(builder, value, kind, vector.dtype)
-    first = builder.insert_element(vector.llvm(None), number, INDEX(0))
-    return _shuffle(builder, first, first, [0] * vector.width)
+    number = code.context.cast(code.builder, value, kind, vector.dtype)
+    first = code.builder.insert_element(vector.llvm(None), number, INDEX(0))
+    return _shuffle(code, first, first, [0] * vector.width)
 
 
-def _define(function: Any, emit: Callable[[Any, Any, Any], Any], result: Any = None) -> None:
+def _define(
+    function: object, emit: Callable[[IRBuilder, Value, Value], Value], result: Type | None = None
+) -> None:
     """Teach numba a function of a vector and either its like or a number."""
 
-    def result_type(left: Any, right: Any) -> Any:
-        fits = isinstance(left, Vector) and (right == left or isinstance(right, types.Integer))
+    def result_type(left: Type, right: Type) -> Type | None:
+        fits = isinstance(left, Vector) and (right == left or isinstance(right, Integer))
         return (result or left) if fits else None
 
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        left, right = signature.args
-        return emit(builder, args[0], _spread(context, builder, args[1], right, left))
+    def lower(
+        context: BaseContext, builder: IRBuilder, of: Signature, args: Sequence[Value]
+    ) -> Value:
+        left, right = of.args
+        return emit(builder, args[0], _spread(Code(context, builder), args[1], right, left))
 
     extending.type_callable(function)(lambda context: result_type)
-    for right in Vector, types.Integer:
+    for right in Vector, Integer:
         extending.lower_builtin(function, Vector, right)(lower)
 
 
-def _define_comparison(function: Any, sign: str) -> None:
-    def emit(builder: Any, left: Any, right: Any) -> Any:
-        mask = builder.icmp_unsigned(sign, left, right)
-        return builder.zext(builder.bitcast(mask, ir.IntType(left.type.count)), WORD)
-
-    _define(function, emit, types.int64)
+def _compare(sign: str, builder: IRBuilder, left: Value, right: Value) -> Value:
+    mask = builder.icmp_unsigned(sign, left, right)
+    return builder.zext(builder.bitcast(mask, ir.IntType(left.type.count)), WORD)
 
 
-_define(operator.add, ir.IRBuilder.add)
-_define(operator.sub, ir.IRBuilder.sub)
-_define(operator.mul, ir.IRBuilder.mul)
-_define(operator.and_, ir.IRBuilder.and_)
-_define(operator.or_, ir.IRBuilder.or_)
-_define(operator.xor, ir.IRBuilder.xor)
-_define(operator.lshift, ir.IRBuilder.shl)
-_define(operator.rshift, ir.IRBuilder.lshr)
-_define_comparison(operator.eq, "==")
-_define_comparison(operator.ne, "!=")
-_define_comparison(operator.lt, "<")
-_define_comparison(operator.gt, ">")
+for name in ("add", "sub", "mul", "and_", "or_", "xor"):
+    _define(getattr(operator, name), getattr(IRBuilder, name))
+_define(operator.lshift, IRBuilder.shl)
+_define(operator.rshift, IRBuilder.lshr)
+for name, sign in (("eq", "=="), ("ne", "!="), ("lt", "<"), ("gt", ">")):
+    _define(getattr(operator, name), partial(_compare, sign), types.int64)

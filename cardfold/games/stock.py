@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, NotRequired, Protocol, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from msgspec import UNSET, UnsetType
 
-from cardfold.engine import Event, Setup, about, invalid
+from cardfold.engine import Event, Setup, Value, about, invalid
 from cardfold.games.cards import (
     Cards,
     Hands,
@@ -20,13 +20,9 @@ HANDS = "Each seat's cards."
 STOCK = "Top card first. Without it, the rest of the deck is shuffled."
 
 
-class HandsAndStock(Protocol):
-    """A layout."""
-
-    @property
-    def hands(self) -> Hands: ...
-    @property
-    def stock(self) -> Cards | UnsetType: ...
+class HandsAndStock(Value):
+    hands: Hands
+    stock: Cards | UnsetType = UNSET
 
 
 class Holdings(TypedDict):
@@ -62,15 +58,19 @@ def show_holdings(hands: Hands, stock: Cards, seat: int | None) -> Holdings:
     return shown
 
 
-def deal_hands_and_stock(setup: Setup, deck: Cards, each: int) -> tuple[Hands, Cards]:
+def before_deal(setup: Setup, deck: Cards, each: int) -> tuple[Dealt, bool, int]:
+    """With the cards to deal as the stock; whether to shuffle those; and how many a seat gets."""
     layout: HandsAndStock | None = setup.layout
     if layout is None:
-        hands, stock = deal_round(setup.chance("deal").shuffled(deck), setup.seats, each)
-    elif layout.stock is UNSET:
-        hands, stock = layout.hands, tuple(setup.chance("deal").shuffled(undealt(layout, deck)))
-    else:
-        hands, stock = layout.hands, layout.stock
-    return tuple(tuple(sorted(hand)) for hand in hands), stock
+        return Dealt(((),) * setup.seats, deck), True, each
+    return Dealt(layout.hands, undealt(layout, deck)), layout.stock is UNSET, 0
+
+
+def deal_hands_and_stock(setup: Setup, deck: Cards, each: int) -> tuple[Hands, Cards]:
+    start, shuffles, each = before_deal(setup, deck, each)
+    cards = setup.chance("deal").shuffled(start.stock) if shuffles else start.stock
+    dealt, stock = deal_round(cards, setup.seats, each)
+    return tuple(tuple(sorted(hand)) for hand in (dealt if each else start.hands)), stock
 
 
 def undealt(layout: HandsAndStock, deck: Cards) -> Cards:

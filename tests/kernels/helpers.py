@@ -25,6 +25,10 @@ def kernel_of(game):
     return compiled.load(GAMES[game].kernel)
 
 
+def evaluator_of(game):
+    return kernel_of(game).evaluator
+
+
 def whole_row(game, result):
     """A result as the kernel gives it, with nothing lost."""
     sets = {
@@ -36,7 +40,8 @@ def whole_row(game, result):
 def simulate(body, lineups):
     """A row of figures for each lineup, from the body's deal on."""
     columns = kernel_of(body.game).play(batch_of(body, lineups))
-    return [{name: columns[name][row].tolist() for name in columns} for row in range(len(lineups))]
+    names = columns.keys() - {"moves"}
+    return [{name: columns[name][row].tolist() for name in names} for row in range(len(lineups))]
 
 
 def any_options(chance, game, seats):

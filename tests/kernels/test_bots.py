@@ -8,7 +8,6 @@ import pytest
 
 from cardfold.engine import MoveEvent
 from cardfold.engine.draft import Draft
-from cardfold.games.twelve_days_of_christmas.kernel import decisions
 from cardfold.players import bot_move
 from tests.helpers import at_once, bots_of, loaded, play_out, replay_of
 from tests.kernels.helpers import (
@@ -53,11 +52,12 @@ def test_batches_can_run_on_several_threads(game):
     assert at_once(tasks) == [task() for task in tasks]
 
 
-def test_decisions_are_counted_exactly():
-    body = loaded(CHRISTMAS, ["random"] * 5)
+@each_game
+def test_moves_are_counted_exactly(game):
+    body = loaded(game, ["random"] * 5)
     events = replay_of(body, bots_of(body)).events()
     moves = sum(isinstance(event, MoveEvent) for event in events)
-    assert decisions(batch_of(body, [["random"] * 5])) == moves
+    assert kernel_of(game).play(batch_of(body, [["random"] * 5]))["moves"].tolist() == [moves]
 
 
 @each_game

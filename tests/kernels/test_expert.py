@@ -18,13 +18,16 @@ from cardfold.engine.draft import Draft
 from cardfold.engine.values import as_json
 from cardfold.engine.views import local_view
 from cardfold.games import GAMES
-from cardfold.games.twelve_days_of_christmas import kernel as christmas
+from cardfold.games.twelve_days_of_christmas.kernel.conversion import match_seen
+from cardfold.games.twelve_days_of_christmas.kernel.expert import agent
 from cardfold.games.twelve_days_of_christmas.kernel.inference import (
     Beliefs,
     form,
     guess_again,
     start_from,
 )
+from cardfold.games.twelve_days_of_christmas.kernel.match import WHOLE_DECK, observe
+from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
 from cardfold.games.twelve_days_of_christmas.kernel.search import Scratch, imagine
 from cardfold.players import bot_move
 from cardfold.sources import PACKAGE
@@ -36,6 +39,7 @@ from tests.kernels.helpers import (
     any_options,
     assert_same_games,
     each_game,
+    evaluator_of,
     kernel_of,
     share_of_wins,
     turns_of,
@@ -126,49 +130,49 @@ def tables_of(body):
 @each_game
 @pytest.mark.parametrize("seats", [3, 6])
 def test_the_evaluator_gives_chances_whatever_the_layout(game, seats):
-    chance, kernel = random.Random(f"{game} {seats}"), kernel_of(game)
+    chance, judge = random.Random(f"{game} {seats}"), evaluator_of(game)
     for _ in range(2):
         facts = {"options": any_options(chance, game, seats)}
         body = loaded(game, ["random"] * seats, layout=any_layout(chance, game, seats), **facts)
         for table in list(tables_of(body))[::5]:
             view = local_view(table, table.to_move[-1])
-            of_moves, of_seats = kernel.appraise(view), kernel.chances(table)
+            of_moves, of_seats = judge.appraise(view), judge.chances(table)
             assert (len(of_moves), len(of_seats)) == (len(view["legal_moves"]), seats)
             assert all(0 <= share <= 1 for share in of_moves + of_seats)
             assert sum(of_seats) == pytest.approx(1)
-            assert (of_moves, of_seats) == (kernel.appraise(view), kernel.chances(table))
+            assert (of_moves, of_seats) == (judge.appraise(view), judge.chances(table))
 
 
 @each_game
 def test_only_the_open_chances_depend_on_hidden_cards(game):
-    kernel, table = kernel_of(game), list(turns_of(game, 4))[12]
+    judge, table = evaluator_of(game), list(turns_of(game, 4))[12]
     changed = with_hidden_cards_changed(table, seat := table.to_move[0], random.Random(1))
-    assert kernel.appraise(local_view(changed, seat)) == kernel.appraise(local_view(table, seat))
-    assert kernel.chances(changed) != kernel.chances(table)
+    assert judge.appraise(local_view(changed, seat)) == judge.appraise(local_view(table, seat))
+    assert judge.chances(changed) != judge.chances(table)
     reordered = replace(table, state=replace(table.state, stock=table.state.stock[::-1]))
-    assert kernel.chances(reordered) == kernel.chances(table)
+    assert judge.chances(reordered) == judge.chances(table)
 
 
 def test_the_evaluator_sees_a_won_game_and_a_blunder():
     layout = {"hands": [[3, 4, 5], [12, 12, 1], [11, 7, 2]], "stock": []}
-    table, kernel = next(tables_of(loaded(CHRISTMAS, 3, layout=layout))), kernel_of(CHRISTMAS)
+    table, judge = next(tables_of(loaded(CHRISTMAS, 3, layout=layout))), evaluator_of(CHRISTMAS)
     view = local_view(table, 0)
-    appraised = zip(view["legal_moves"], kernel.appraise(view), strict=True)
+    appraised = zip(view["legal_moves"], judge.appraise(view), strict=True)
     by_cards = {tuple(move["cards"]): chance for move, chance in appraised}
-    assert kernel.chances(table) == [1, 0, 0]
+    assert judge.chances(table) == [1, 0, 0]
     assert by_cards[3, 4, 5] == 1 > by_cards[(4,)] + 0.3
 
 
 @each_game
 def test_the_evaluator_foretells_better_than_an_even_share(game):
-    kernel, errors = kernel_of(game), []
+    judge, errors = evaluator_of(game), []
     for deal in range(12):
         body = loaded(game, ["greedy"] * 4, deal=deal)
         late, winners = list(tables_of(body))[-8], play_out(body).result["winners"]
         shares = np.array([(seat in winners) / len(winners) for seat in range(4)])
         seat = late.to_move[0]
-        own = max(kernel.appraise(local_view(late, seat)))
-        errors.append([np.mean((kernel.chances(late) - shares) ** 2), (own - shares[seat]) ** 2])
+        own = max(judge.appraise(local_view(late, seat)))
+        errors.append([np.mean((judge.chances(late) - shares) ** 2), (own - shares[seat]) ** 2])
     assert (np.mean(errors, axis=0) < 0.75 * 0.25).all()
 
 
@@ -180,22 +184,28 @@ def test_it_plays_the_same_in_a_playout_from_any_move(game):
         assert as_json(kernel_of(game).play_out(table, bots)) == result
 
 
+def observed(view):
+    observe(match_seen(view)[0], view["seat"], seen := blank(Observation))
+    return seen
+
+
 def guessed_hands(view, worlds):
     """Each seat's cards and the stock, as `expert` guesses them: blindly, and then by the play."""
-    seen, info = christmas.environment.observe(view), christmas._info_set(view)
+    [match] = match_seen(view)
+    unseen = WHOLE_DECK - match["played"] - match["state"]["hands"][view["seat"]]
     hands = np.empty((worlds, 2, len(view["players"]) + 1), np.int64)
     room = blank(Scratch), blank(Beliefs), blank(network.Workspace)
-    _guess(christmas.agent().reader, seen, info, *room, hands)
+    _guess(agent().reader, observed(view), match["state"], unseen, *room, hands)
     return [[[unpack(hand) for hand in step] for step in world] for world in hands.tolist()]
 
 
 @numba.njit
-def _guess(reader, seen, info, scratch, beliefs, work, hands):
+def _guess(reader, seen, state, unseen, scratch, beliefs, work, hands):
     world = scratch.world
-    form(beliefs, reader, seen, info.known.seat, work)
+    form(beliefs, reader, seen, state.seat, work)
     for number in range(len(hands)):
-        generator = imagine(info, scratch, stir(np.arange(4).astype(np.uint64), number))
-        start_from(world, info.known.unseen, beliefs)
+        generator = imagine(state, unseen, scratch, stir(np.arange(4).astype(np.uint64), number))
+        start_from(world, unseen, beliefs)
         for step in range(2):
             hands[number, step, :-1] = world.hands[: world.seats]
             hands[number, step, -1] = sum([one(card) for card in world.stock[: world.bottom]])
@@ -254,8 +264,7 @@ def test_it_tells_greedy_from_search_by_their_play():
     for deal in range(12):
         *_, table, _ = tables_of(loaded(CHRISTMAS, lineup, deal=deal))
         view = as_json(local_view(table, 0) | {"options": table.setup.options})
-        seen = christmas.environment.observe(view)
-        _form(beliefs, christmas.agent().reader, seen, blank(network.Workspace))
+        _form(beliefs, agent().reader, observed(view), blank(network.Workspace))
         chances.append(beliefs.greedy[1:3] / network.CERTAIN)
     of_greedy, of_search = np.mean(chances, axis=0)
     assert of_greedy > of_search + 0.25

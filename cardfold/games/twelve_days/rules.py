@@ -59,13 +59,8 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         return Dealt(*deal_hands_and_stock(setup, DECK, HAND_SIZE), DAYS)
 
     def to_move(self, state: State) -> list[int]:
-        # Asked after every event, and in Python 3.11 a comprehension is one more call.
-        seats = []
-        if state.phase in ("give", "bid"):
-            for seat, card in enumerate(state.laid):
-                if card is None:
-                    seats.append(seat)
-        return seats
+        is_laying = state.phase in ("give", "bid")
+        return [seat for seat, card in enumerate(state.laid) if card is None] if is_laying else []
 
     def legal_moves(self, state: State, seat: int) -> list[Give | Bid]:
         move = Give if state.phase == "give" else Bid

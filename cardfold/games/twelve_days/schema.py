@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from cardfold import engine
 from cardfold.engine import Move, Value, about, limits
 from cardfold.games.cards import Cards, Hands
-from cardfold.games.stock import HANDS, STOCK, Holdings, OpenHoldings
+from cardfold.games.stock import HANDS, STOCK, HandsAndStock, Holdings, OpenHoldings
 from cardfold.games.twelve_days.deck import DECK
 
 Card = Annotated[int, about(ge=min(DECK), le=max(DECK))]
@@ -22,7 +22,7 @@ class Options(Value):
     ] = "carry_over"
 
 
-class Layout(Value):
+class Layout(HandsAndStock):
     hands: Annotated[tuple[Hand, ...], about(HANDS, min_length=1, max_length=limits.SEATS)]
     stock: Annotated[tuple[Card, ...], about(STOCK, max_length=len(DECK))] | UnsetType = UNSET
 

@@ -63,7 +63,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
         plays = combinations(state.hands[seat])
         if not state.trick:
             return [Play(cards) for cards in plays]
-        return [*(Play(cards) for cards in plays if _follows(cards, state.trick[0].cards)), Pass()]
+        return [*(Play(cards) for cards in plays if follows(cards, state.trick[0].cards)), Pass()]
 
     def decide(self, state: State, seat: int, move: Play | Pass) -> Played | Passed:
         if isinstance(move, Pass):
@@ -74,7 +74,7 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
         require_held(state.hands[seat], cards)
         if kind_of(cards) is None:
             raise IllegalMove(f"{spell(cards)} is neither a set of equal cards nor a run.")
-        if state.trick and not _follows(cards, lead := state.trick[0].cards):
+        if state.trick and not follows(cards, lead := state.trick[0].cards):
             raise IllegalMove(
                 f"The lead is {spell(lead)}: play a {kind_of(lead)} with a card of {lead[0]} "
                 "or lower, or pass."
@@ -135,7 +135,7 @@ def combinations(hand: Cards) -> Iterator[Cards]:
             high += 1
 
 
-def _follows(cards: Cards, lead: Cards) -> bool:
+def follows(cards: Cards, lead: Cards) -> bool:
     return cards[0] <= lead[0] and kind_of(cards) == kind_of(lead)
 
 

@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from cardfold import engine
 from cardfold.engine import Move, Value, about, limits
 from cardfold.games.cards import Cards
-from cardfold.games.stock import HANDS, STOCK, Holdings
+from cardfold.games.stock import HANDS, STOCK, HandsAndStock, Holdings
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 
 SEATS = range(3, limits.SEATS + 1)
@@ -29,7 +29,7 @@ class Options(Value):
     draw_after_trick: Annotated[bool, about("Everyone draws a card after each round.")] = True
 
 
-class Layout(Value):
+class Layout(HandsAndStock):
     hands: Annotated[tuple[Hand, ...], about(HANDS, min_length=1, max_length=limits.SEATS)]
     stock: Annotated[tuple[Card, ...], about(STOCK, max_length=len(DECK))] | UnsetType = UNSET
 

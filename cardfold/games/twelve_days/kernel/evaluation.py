@@ -5,20 +5,19 @@ from itertools import accumulate
 import numpy as np
 
 from cardfold.compiled import network
-from cardfold.compiled.chance import Array, Words, below, shuffle
-from cardfold.compiled.guessing import words_of
+from cardfold.compiled.chance import Words, below, shuffle, words_of
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import Network, Workspace, chances_of, evaluate, scores_of, softmax
 from cardfold.compiled.records import PerSeat, blank, copy
 from cardfold.engine import Generator, Json, replace
 from cardfold.engine.limits import WHOLE_WIN
 from cardfold.engine.table import Table
-from cardfold.games.twelve_days.kernel import environment
+from cardfold.games.twelve_days.kernel.conversion import match_of, match_seen
 from cardfold.games.twelve_days.kernel.expert import SHARPNESS, WEIGHTS, policy
 from cardfold.games.twelve_days.kernel.features import describe_moves, describe_seats
-from cardfold.games.twelve_days.kernel.games import Match
-from cardfold.games.twelve_days.kernel.observation import NOT_LAID, Observation, observe
-from cardfold.games.twelve_days.kernel.reading import match_from
+from cardfold.games.twelve_days.kernel.match import Match, observe
+from cardfold.games.twelve_days.kernel.observation import Observation
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
 
 ENDINGS = 100  # of the turn, that are averaged
@@ -35,30 +34,34 @@ def appraise(view: Json) -> list[float]:
     """The seat's chance to win after each of its legal moves, from its view alone."""
     if not view["legal_moves"]:
         return []
-    work = blank(Workspace)
-    describe_moves(environment.observe(view), work)
+    work = _moves_seen(match_seen(view)[0], view["seat"])
     return chances_of(network.load(WEIGHTS / "appraiser.npz"), work)
 
 
 def chances(table: Table) -> list[float]:
     """Each seat's, with the hands and the laid cards open, but not the order of the stock."""
     in_order = replace(table.state, stock=tuple(sorted(table.state.stock)))
-    match = match_from(in_order, table.setup.options.unwon_gift)
+    [match] = match_of(in_order, table.setup.options.unwon_gift)
     generator = Generator("", 0, "chances", table.turn)
     laid = np.empty((table.setup.seats, ENDINGS), np.uint8)
     for seat, card in enumerate(table.state.laid):
         laid[seat] = _likely_cards(match, seat) if card is None else card
     scratch, critic = blank(Scratch), network.load(WEIGHTS / "critic.npz")
-    _end_turns(match.state, laid, critic, scratch, words_of(generator))
+    _end_turns(match["state"], laid, critic, scratch, words_of(generator))
     wins = scratch.wins[: len(laid)].tolist()
     return [share / sum(wins) for share in wins]
 
 
+def _moves_seen(match: Match, seat: int) -> Workspace:
+    seen, work = blank(Observation), blank(Workspace)
+    observe(match, seat, seen)
+    describe_moves(seen, work)
+    return work
+
+
 def _likely_cards(match: Match, seat: int) -> Array:
     """One for each ending, in the proportions in which `expert` would lay them."""
-    seen, work = blank(Observation), blank(Workspace)
-    observe(seen, match.state, match.memory, seat, NOT_LAID)
-    describe_moves(seen, work)
+    work = _moves_seen(match, seat)
     odds = list(accumulate((score * SHARPNESS / 100).exp() for score in scores_of(policy(), work)))
     ends = [round(ENDINGS * so_far / odds[-1]) for so_far in odds]
     return np.repeat(work.moves[: len(ends)], np.diff([0, *ends]))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cardfold.compiled import network
 from cardfold.compiled.chance import Words
-from cardfold.compiled.jit import compiled
+from cardfold.compiled.jit import pasted
 from cardfold.compiled.network import Network, Workspace, evaluate, sample
 from cardfold.games.twelve_days.kernel.features import describe_moves
 from cardfold.games.twelve_days.kernel.observation import Observation
@@ -17,7 +17,7 @@ def policy() -> Network:
     return network.load(WEIGHTS / "policy.npz")
 
 
-@compiled
+@pasted
 def expert(seen: Observation, policy: Network, work: Workspace, generator: Words) -> int:
     """By chance, since a rival who could foretell a bid would undercut it or cancel it."""
     describe_moves(seen, work)

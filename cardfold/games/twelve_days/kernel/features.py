@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import VALUES, count, lowest, size
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import Workspace, flag, one_hot, put, steps
 from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.kernel.observation import Observation

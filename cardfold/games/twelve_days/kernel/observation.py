@@ -1,7 +1,7 @@
 """What a seat of 12 Days sees and remembers. docs/environments.md promises this layout for good."""
 
 from cardfold.compiled.hands import count, one, size
-from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.jit import inner
 from cardfold.compiled.observing import (
     BySeat,
     BySeatAndValue,
@@ -56,13 +56,6 @@ class Memory:
 
 
 @inner
-def forget(memory: Memory) -> None:
-    for seat in range(MAX_SEATS):
-        memory.gave[seat] = memory.unspent[seat] = memory.bids[seat] = 0
-        memory.gave_history[seat] = memory.bid_history[seat] = 0
-
-
-@compiled
 def remember(memory: Memory, state: State) -> None:
     """Once every seat's card is in `laid`, and before the turn ends."""
     right = state.seats - 1
@@ -79,7 +72,7 @@ def remember(memory: Memory, state: State) -> None:
         right = seat
 
 
-@compiled
+@inner
 def observe(seen: Observation, state: State, memory: Memory, seat: int, laid: int) -> None:
     """A card laid in this turn counts as held, so that the order of moves changes nothing."""
     is_over, right = state.turn > TURNS, seat - 1 if seat else state.seats - 1

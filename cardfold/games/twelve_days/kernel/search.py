@@ -3,14 +3,16 @@
 import numpy as np
 
 from cardfold.compiled.chance import Words, below
-from cardfold.compiled.guessing import Known, guess
+from cardfold.compiled.guessing import guess
 from cardfold.compiled.halving import Halving, drop_worse_half, start
-from cardfold.compiled.hands import distinct, how_many, nth_value
-from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.hands import distinct, how_many, nth_value, pack
+from cardfold.compiled.jit import inner, pasted
 from cardfold.compiled.records import PerSeat, copy
+from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
 from cardfold.games.twelve_days.kernel.styles import GREEDY, OWN, STYLES, Styles, cheapest
 
+WHOLE_DECK = pack(DECK)
 PLAYOUTS = 3600
 MAX_MARGIN = 40
 WIN_BONUS = 6
@@ -19,19 +21,8 @@ COLLECTORS = range(OWN + 1, len(STYLES))
 RIVALS = np.array([GREEDY] * len(COLLECTORS) + list(COLLECTORS))  # the styles to draw from
 
 
-class InfoSet:
-    """All that the search is told."""
-
-    known: Known
-    carries_over: int
-    turn: int
-    on_offer: int
-    gifts: PerSeat
-    discards: int
-
-
 class Scratch:
-    """Its working memory."""
+    """The search's working memory."""
 
     halving: Halving
     world: State
@@ -39,36 +30,34 @@ class Scratch:
     trial: State
 
 
-@compiled
-def search(info: InfoSet, scratch: Scratch, styles: Styles, generator: Words) -> int:
-    halving, hand = scratch.halving, info.known.hand
+@pasted
+def search(state: State, seat: int, scratch: Scratch, styles: Styles, generator: Words) -> int:
+    halving, hand = scratch.halving, state.hands[seat]
     stages = start(halving, how_many(distinct(hand)))
     for candidate in range(halving.candidates):
         halving.moves[candidate] = nth_value(hand, candidate)
     for _ in range(stages):
         for _ in range(PLAYOUTS // (stages * halving.candidates)):
-            generator = imagine(info, scratch, generator)
+            generator = imagine(state, seat, scratch, generator)
             for candidate in range(halving.candidates):
                 card = halving.moves[candidate]
-                halving.points[candidate] += points_after(scratch, styles, info.known.seat, card)
+                halving.points[candidate] += points_after(scratch, styles, seat, card)
         drop_worse_half(halving)
     return int(halving.moves[0])
 
 
 @inner
-def imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
-    """Guess the cards, the reshuffles to come, and how each rival plays."""
-    known, world = info.known, scratch.world
-    world.seats, world.carries_over = known.seats, info.carries_over
-    world.turn, world.on_offer, world.discards = info.turn, info.on_offer, info.discards
-    world.top, world.bottom = 0, known.stock_size
+def imagine(state: State, seat: int, scratch: Scratch, generator: Words) -> Words:
+    """Guess all that the seat cannot see: the cards, the reshuffles to come, how rivals play."""
+    world, unseen = scratch.world, WHOLE_DECK - state.discards - state.hands[seat]
+    copy(world, state)
+    world.reshuffles = 0
     for word in range(4):
         world.reshuffle_key[word], generator = below(generator, 1 << 32)
-    for seat in range(known.seats):
-        world.gifts[seat] = info.gifts[seat]
+    for other in range(state.seats):
         rival, generator = below(generator, len(RIVALS))
-        scratch.styles[seat] = OWN if seat == known.seat else RIVALS[rival]
-    return guess(known, world.hands, world.stock, generator)
+        scratch.styles[other] = OWN if other == seat else RIVALS[rival]
+    return guess(world, seat, unseen, state.reshuffled if state.reshuffles else unseen, generator)
 
 
 @inner

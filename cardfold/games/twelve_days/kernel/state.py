@@ -4,10 +4,21 @@ from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array, shuffle, stir
-from cardfold.compiled.dealing import MAX_CARDS, Key
-from cardfold.compiled.hands import VALUES, count, distinct, lay_out, lowest, one, repeated
+from cardfold.compiled.chance import shuffle, stir
+from cardfold.compiled.hands import (
+    MAX_CARDS,
+    VALUES,
+    Holdings,
+    count,
+    distinct,
+    gather,
+    lay_out,
+    lowest,
+    one,
+    repeated,
+)
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import MAX_SEATS, PerSeat
 from cardfold.games.twelve_days.rules import DAYS
 
@@ -17,29 +28,18 @@ SUMS = np.array(
 )
 
 
-class State:
-    seats: int
+class State(Holdings):
+    # A reshuffle goes under the stock, so there is room for every bid.
+    stock: Annotated[Array, np.uint8, MAX_CARDS + DAYS * MAX_SEATS]
     carries_over: int
     turn: int  # day d gives at turn 2d − 1 and bids at turn 2d
     on_offer: int
-    hands: PerSeat
     laid: PerSeat
     gifts: PerSeat
     majorities: PerSeat
     discards: int
-    # The stock is stock[top:bottom]. A reshuffle goes under it, so there is room for every bid.
-    stock: Annotated[Array, np.uint8, MAX_CARDS + DAYS * MAX_SEATS]
-    top: int
-    bottom: int
     reshuffles: int
     reshuffled: int  # the cards of the latest
-    reshuffle_key: Key  # stirred with the deal already
-
-
-@inner
-def prize(turn: int, on_offer: int) -> int:
-    """What a card laid in this turn can win."""
-    return 0 if turn % 2 else worth(on_offer)
 
 
 @inner
@@ -64,19 +64,16 @@ def _exchange(state: State) -> None:
 @inner
 def _end_day(state: State) -> None:
     """Show the bids, award the gifts, and draw."""
-    bids = 0
-    for seat in range(state.seats):
-        bids += one(state.laid[seat])
-    standing = distinct(bids) & ~repeated(bids)
-    winning_bid = lowest(standing)
+    bids = gather(state.laid[: state.seats])
+    winning = lowest(distinct(bids) & ~repeated(bids))  # 13 if all cancel
     if state.bottom - state.top < state.seats:
         _reshuffle(state)
     for seat in range(state.seats):
-        state.gifts[seat] |= state.on_offer * (state.laid[seat] == winning_bid)
+        state.gifts[seat] |= state.on_offer * (state.laid[seat] == winning)
         state.hands[seat] += one(state.stock[state.top + seat]) - one(state.laid[seat])
     state.top += state.seats
     state.discards += bids
-    unwon = state.on_offer if state.carries_over and not standing else 0
+    unwon = state.on_offer if state.carries_over and winning == VALUES else 0
     state.on_offer = unwon | 1 << state.turn // 2 + 1
 
 

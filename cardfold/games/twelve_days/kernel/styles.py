@@ -11,12 +11,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import VALUES, count
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import blank
 from cardfold.games.twelve_days.deck import DECK
-from cardfold.games.twelve_days.kernel.state import TURNS, prize
+from cardfold.games.twelve_days.kernel.state import TURNS, worth
 from cardfold.games.twelve_days.rules import DAYS
 
 Keep = Callable[[int, int, int, int], int]
@@ -123,13 +123,13 @@ def styles_for(seats: int) -> Styles:
 @inner
 def cheapest(styles: Styles, style: int, hand: int, turn: int, on_offer: int) -> int:
     costs, wins = styles.costs[style, turn - 1], styles.wins[style]
-    points = prize(turn, on_offer)
+    prize = 0 if turn % 2 else worth(on_offer)
     least = 1 << 32
     for value in range(VALUES):
-        least = min(least, costs[value, count(hand, value)] - points * wins[value])
+        least = min(least, costs[value, count(hand, value)] - prize * wins[value])
     return least & 15
 
 
 @compiled
-def greedy(styles: Styles, hand: int, turn: int, on_offer: int) -> int:
-    return cheapest(styles, GREEDY, hand, turn, on_offer)
+def greedy(boxed_styles: Array, hand: int, turn: int, on_offer: int) -> int:
+    return cheapest(boxed_styles[0], GREEDY, hand, turn, on_offer)

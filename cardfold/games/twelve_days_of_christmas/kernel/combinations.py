@@ -1,8 +1,8 @@
 """What may be played. A move is the packed cards that it plays, and 0 is a pass."""
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import count, distinct, lowest, one, repeated, up_to
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 
 PASS = 0
 KINDS = 3

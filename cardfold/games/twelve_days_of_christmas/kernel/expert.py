@@ -6,7 +6,7 @@ from pathlib import Path
 from cardfold.compiled import network
 from cardfold.compiled.chance import Words
 from cardfold.compiled.halving import Halving, drop_worse_half, start
-from cardfold.compiled.jit import compiled, inner, pasted
+from cardfold.compiled.jit import inner, pasted
 from cardfold.compiled.network import ONE, Network, Workspace, evaluate, softmax
 from cardfold.compiled.records import blank
 from cardfold.games.twelve_days_of_christmas.kernel.features import describe_moves, describe_seats
@@ -20,11 +20,11 @@ from cardfold.games.twelve_days_of_christmas.kernel.inference import (
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
 from cardfold.games.twelve_days_of_christmas.kernel.search import (
     TO_THE_END,
-    InfoSet,
     Scratch,
     imagine,
     play_ahead,
 )
+from cardfold.games.twelve_days_of_christmas.kernel.state import State
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -45,6 +45,9 @@ class Agent:
     critic: Network
     reader: Network
     playouts: int  # with none, it is the bare policy
+    seen: Observation
+    beliefs: Beliefs
+    work: Workspace
 
 
 @cache
@@ -56,36 +59,28 @@ def agent() -> Agent:
     return own
 
 
-@compiled
-def expert(
-    agent: Agent,
-    seen: Observation,
-    info: InfoSet,
-    scratch: Scratch,
-    beliefs: Beliefs,
-    work: Workspace,
-    generator: Words,
-) -> int:
-    halving, to_draw = scratch.halving, seen.stock_size * seen.draws
+@pasted
+def expert(agent: Agent, state: State, unseen: int, scratch: Scratch, generator: Words) -> int:
+    """Once `agent.seen` is the mover's observation."""
+    seen, work, halving = agent.seen, agent.work, scratch.halving
+    to_draw = seen.stock_size * seen.draws
     describe_moves(seen, work)
     for move in range(work.inputs.count):
-        if work.inputs.count == 1 or work.moves[move] == info.known.hand:
+        if work.inputs.count == 1 or work.moves[move] == state.hands[state.seat]:
             return int(work.moves[move])
     evaluate(agent.policy, work)
     _shortlist(halving, work, HOPELESS_LATE if to_draw <= LATE * seen.seats else HOPELESS)
     if halving.candidates > 1 and agent.playouts and to_draw <= EARLY * seen.seats:
-        form(beliefs, agent.reader, seen, info.known.seat, work)
-        generator = imagine(info, scratch, generator)
-        start_from(scratch.world, info.known.unseen, beliefs)
-        _search(agent, scratch, beliefs, work, generator)
+        form(agent.beliefs, agent.reader, seen, state.seat, work)
+        generator = imagine(state, unseen, scratch, generator)
+        start_from(scratch.world, unseen, agent.beliefs)
+        _search(agent, scratch, generator)
     return int(halving.moves[0])
 
 
 @pasted
-def _search(
-    agent: Agent, scratch: Scratch, beliefs: Beliefs, work: Workspace, generator: Words
-) -> None:
-    halving, world = scratch.halving, scratch.world
+def _search(agent: Agent, scratch: Scratch, generator: Words) -> None:
+    halving, world, beliefs = scratch.halving, scratch.world, agent.beliefs
     swaps = FIRST_SWAPS
     while halving.candidates > 1:
         for guess in range(agent.playouts // halving.candidates):
@@ -95,7 +90,7 @@ def _search(
             swaps = SWAPS
             for candidate in range(halving.candidates):
                 cards = halving.moves[candidate]
-                halving.points[candidate] += _try(agent.critic, scratch, work, cards, turns)
+                halving.points[candidate] += _try(agent.critic, scratch, agent.work, cards, turns)
         drop_worse_half(halving)
 
 

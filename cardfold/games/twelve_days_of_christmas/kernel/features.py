@@ -1,8 +1,8 @@
 """What the networks of 12 Days of Christmas are told. The weights were fitted to exactly this."""
 
-from cardfold.compiled.chance import Array
-from cardfold.compiled.hands import VALUES, count, distinct, how_many, lowest, one, size
+from cardfold.compiled.hands import VALUES, count, distinct, gather, how_many, lowest, one, size
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import Workspace, flag, one_hot, put, steps
 from cardfold.compiled.observing import RECALLED
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import (
@@ -228,11 +228,10 @@ def describe_seats(state: State, work: Workspace) -> None:
     """An item for each seat, with the cards open."""
     inputs, trick, seats = work.inputs, state.trick, state.seats
     kind, lead = (kind_of(trick.lead), lowest(trick.lead)) if trick.lead else (-1, 0)
-    to_draw, stock = (state.bottom - state.top) * state.draws, 0
+    to_draw = (state.bottom - state.top) * state.draws
     context, moved = inputs.context, seats - trick.to_come
     at = _describe_round(context, seats, to_draw, moved, kind, lead, trick.lowest % VALUES)
-    for place in range(state.top, state.top + to_draw):
-        stock += one(state.stock[place])
+    stock = gather(state.stock[state.top : state.top + to_draw])
     for value in range(1, VALUES):
         at = put(context, at, 3 * count(stock, value))
     inputs.count = seats

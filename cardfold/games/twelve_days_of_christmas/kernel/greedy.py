@@ -1,8 +1,8 @@
 """`greedy` for 12 Days of Christmas: shed many cards and high ones, and keep the rest together."""
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import distinct, how_many, lowest, repeated, size
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import PASS, list_moves
 from cardfold.games.twelve_days_of_christmas.kernel.state import Trick
 

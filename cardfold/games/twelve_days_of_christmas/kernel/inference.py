@@ -4,19 +4,23 @@ from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array, Words, below, shuffle
-from cardfold.compiled.dealing import MAX_CARDS
-from cardfold.compiled.hands import VALUES, count, distinct, lay_out, one, repeated
+from cardfold.compiled.chance import Words, below, shuffle
+from cardfold.compiled.hands import (
+    MAX_CARDS,
+    VALUES,
+    count,
+    distinct,
+    gather,
+    lay_out,
+    one,
+    repeated,
+)
 from cardfold.compiled.jit import inner, pasted
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import CERTAIN, Network, Workspace, decay, evaluate, output
 from cardfold.compiled.observing import seat_at
 from cardfold.compiled.records import MAX_SEATS, PerSeat
-from cardfold.games.twelve_days_of_christmas.kernel.combinations import (
-    RUN,
-    SET,
-    SINGLE,
-    lowest_of,
-)
+from cardfold.games.twelve_days_of_christmas.kernel.combinations import RUN, SET, SINGLE, lowest_of
 from cardfold.games.twelve_days_of_christmas.kernel.observation import Observation
 from cardfold.games.twelve_days_of_christmas.kernel.shrewd import plays_needed
 from cardfold.games.twelve_days_of_christmas.kernel.state import State
@@ -99,9 +103,7 @@ def start_from(world: State, unseen: int, beliefs: Beliefs) -> None:
     for seat in range(world.seats):
         hands[seat] = world.hands[seat]
         spare -= hands[seat] * (seat != world.seat)
-    hands[world.seat] = left_out = spare
-    for card in cards[: world.bottom]:
-        left_out -= one(card)
+    hands[world.seat], left_out = spare, spare - gather(cards[: world.bottom])
     beliefs.spare = beliefs.unseen = world.bottom + lay_out(left_out, cards[world.bottom :])
     beliefs.holders[: beliefs.spare] = world.seat
     for seat in range(world.seats):

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import VALUES, lowest, size
-from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.observing import (
     BySeat,
     BySeatAndValue,
@@ -62,15 +62,6 @@ class Memory:
 
 
 @inner
-def forget(memory: Memory) -> None:
-    memory.rounds = memory.kind_history = memory.lead_history = 0
-    for seat in range(MAX_SEATS):
-        memory.played[seat] = memory.lowest_history[seat] = memory.length_history[seat] = 0
-        for kind in range(KINDS):
-            memory.passed_on[seat, kind] = 0
-
-
-@compiled
 def remember(memory: Memory, state: State, cards: int) -> None:
     """Before the seat to move plays these."""
     seat, lead = state.seat, state.trick.lead or cards
@@ -95,7 +86,7 @@ def _next_round(memory: Memory) -> None:
         memory.length_history[seat] = noted(memory.length_history[seat], 0)
 
 
-@compiled
+@inner
 def observe(seen: Observation, state: State, memory: Memory, seat: int) -> None:
     """A play that has won the game counts for none of `moved`, `lowest` and `winner`."""
     seats, trick = state.seats, state.trick

@@ -4,16 +4,17 @@ from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array, Words, below
-from cardfold.compiled.guessing import Known, guess
+from cardfold.compiled.chance import Words, below
+from cardfold.compiled.guessing import guess
 from cardfold.compiled.halving import MAX_MOVES, Halving, drop_worse_half, start
 from cardfold.compiled.hands import size
-from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.jit import inner, pasted
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import PerSeat, copy
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import list_moves
 from cardfold.games.twelve_days_of_christmas.kernel.greedy import greedy
 from cardfold.games.twelve_days_of_christmas.kernel.shrewd import shrewd
-from cardfold.games.twelve_days_of_christmas.kernel.state import State, Trick, make_move
+from cardfold.games.twelve_days_of_christmas.kernel.state import State, make_move
 
 # The budget is in turns rather than playouts, as options make games long or short.
 TURNS = 150_000
@@ -23,16 +24,8 @@ WIN_POINTS = 14
 MAX_PENALTY = 6  # a loss costs a point for each card left
 
 
-class InfoSet:
-    """All that the search is told."""
-
-    known: Known
-    draws: int
-    trick: Trick
-
-
 class Scratch:
-    """Its working memory."""
+    """The search's working memory."""
 
     halving: Halving
     world: State
@@ -41,37 +34,34 @@ class Scratch:
     moves: Annotated[Array, np.int64, MAX_MOVES]
 
 
-@compiled
-def search(info: InfoSet, scratch: Scratch, generator: Words) -> int:
-    halving, hand = scratch.halving, info.known.hand
-    stages = start(halving, list_moves(hand, info.trick.lead, halving.moves, True))
+@pasted
+def search(state: State, unseen: int, scratch: Scratch, generator: Words) -> int:
+    halving, hand = scratch.halving, int(state.hands[state.seat])
+    stages = start(halving, list_moves(hand, state.trick.lead, halving.moves, True))
     for candidate in range(halving.candidates):
         if halving.moves[candidate] == hand:
             return hand
     for _ in range(stages):
         budget = TURNS // stages
         while budget > 0:
-            generator = imagine(info, scratch, generator)
+            generator = imagine(state, unseen, scratch, generator)
             budget -= TURNS_FOR_A_GUESS
             for candidate in range(halving.candidates):
                 budget -= play_ahead(scratch, halving.moves[candidate], TO_THE_END)
-                left = size(scratch.trial.hands[info.known.seat])
+                left = size(scratch.trial.hands[state.seat])
                 halving.points[candidate] += -min(left, MAX_PENALTY) if left else WIN_POINTS
         drop_worse_half(halving)
     return int(halving.moves[0])
 
 
 @inner
-def imagine(info: InfoSet, scratch: Scratch, generator: Words) -> Words:
-    """Guess the cards, and how each rival plays: one in three as well as we do."""
-    known, world = info.known, scratch.world
-    world.seat, world.seats, world.draws = known.seat, known.seats, info.draws
-    world.top, world.bottom = 0, known.stock_size
-    copy(world.trick, info.trick)
-    for seat in range(known.seats):
+def imagine(state: State, unseen: int, scratch: Scratch, generator: Words) -> Words:
+    """Guess what the mover cannot see: the cards, and which rivals play as well as we do."""
+    copy(scratch.world, state)
+    for seat in range(state.seats):
         lot, generator = below(generator, 3)
-        scratch.is_shrewd[seat] = seat == known.seat or lot == 0
-    return guess(known, world.hands, world.stock, generator)
+        scratch.is_shrewd[seat] = seat == state.seat or lot == 0
+    return guess(scratch.world, state.seat, unseen, unseen, generator)
 
 
 @inner

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import distinct, how_many, lowest, repeated, size, total
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import (
     PASS,
     RUN,

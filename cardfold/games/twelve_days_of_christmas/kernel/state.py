@@ -1,14 +1,7 @@
 """The rules of 12 Days of Christmas, on a state that changes in place."""
 
-from typing import Annotated
-
-import numpy as np
-
-from cardfold.compiled.chance import Array
-from cardfold.compiled.dealing import MAX_CARDS
-from cardfold.compiled.hands import VALUES, lowest, one
+from cardfold.compiled.hands import VALUES, Holdings, lowest, one
 from cardfold.compiled.jit import inner
-from cardfold.compiled.records import PerSeat
 
 
 class Trick:
@@ -20,15 +13,10 @@ class Trick:
     winner: int  # who played that first
 
 
-class State:
-    seats: int
+class State(Holdings):
     draws: int
     seat: int  # to move; in the end, the winner
     trick: Trick
-    hands: PerSeat
-    stock: Annotated[Array, np.uint8, MAX_CARDS]  # from `top` to `bottom`
-    top: int
-    bottom: int
 
 
 @inner

@@ -1,8 +1,8 @@
 """What a rival's moves give away, as features. The weights were fitted to exactly these."""
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.hands import VALUES, count
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.network import ON, Workspace, flag, one_hot, put, steps
 from cardfold.compiled.observing import seat_at
 from cardfold.games.twelve_days_of_christmas.kernel.combinations import KINDS, RUN

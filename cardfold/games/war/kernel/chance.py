@@ -1,7 +1,7 @@
 """compiled/chance.py, with a generator in each lane."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import cast
 
 from numpy import uint32
 
@@ -12,10 +12,10 @@ from cardfold.compiled.lanes import Lanes
 Generators = tuple[Lanes, Lanes, Lanes, Lanes]
 
 # The same functions: numba compiles each for whatever it is given.
-mix: Callable[[Lanes], Lanes] = cast(Any, chance.mix)
-scramble: Callable[[Lanes], Lanes] = cast(Any, chance.scramble)
-rotate: Callable[[Lanes, int], Lanes] = cast(Any, chance.rotate)
-stir: Callable[[Generators, int], Generators] = cast(Any, chance.stir)
+mix = cast(Callable[[Lanes], Lanes], chance.mix)
+scramble = cast(Callable[[Lanes], Lanes], chance.scramble)
+rotate = cast(Callable[[Lanes, int], Lanes], chance.rotate)
+stir = cast(Callable[[Generators, int], Generators], chance.stir)
 
 
 @inner

@@ -5,8 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy import uint64
 
-from cardfold.compiled.chance import GAMMA, Array, key
+from cardfold.compiled.chance import GAMMA, key
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.lanes import load, separate, store, where
 from cardfold.engine import Setup
 from cardfold.games.war.deck import RANK, whole_deck

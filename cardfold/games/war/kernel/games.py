@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import compiled, inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.lanes import count_bits, signed
 from cardfold.games.war.kernel import duel, melee
 from cardfold.games.war.kernel.deal import Deck, deal

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cardfold.compiled.chance import Array, Words, below, shuffle, stir
+from cardfold.compiled.chance import Words, below, shuffle, stir
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.lanes import load, permute, store
 from cardfold.games.war.kernel.state import SHUFFLED, WIDTH, State, Variant
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import numpy as np
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import UInt32, blanks
 from cardfold.games.war.kernel.deal import Dealer
 from cardfold.games.war.kernel.state import SLOTS, State

@@ -4,8 +4,8 @@ from typing import Annotated, NamedTuple, get_args
 
 import numpy as np
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
+from cardfold.compiled.kernel import Array
 from cardfold.compiled.lanes import Lanes, load, store
 from cardfold.compiled.records import UInt8, UInt32, UInt64
 from cardfold.games.war import schema

@@ -1,17 +1,8 @@
 """A round that opens with a tie, by any rules and among any seats."""
 
-from cardfold.compiled.chance import Array
 from cardfold.compiled.jit import inner
-from cardfold.compiled.lanes import (
-    Lanes,
-    gather,
-    lesser,
-    load,
-    lowest_bit,
-    signed,
-    store,
-    where,
-)
+from cardfold.compiled.kernel import Array
+from cardfold.compiled.lanes import Lanes, gather, lesser, load, lowest_bit, signed, store, where
 from cardfold.games.war.kernel.pot import take_pot
 from cardfold.games.war.kernel.ranking import compare
 from cardfold.games.war.kernel.scheduler import Scheduler, drain, join_if

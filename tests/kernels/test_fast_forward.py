@@ -1,4 +1,4 @@
-"""Where a kernel makes the quick bots' moves, the others meet the very tables of the rules."""
+"""Where a kernel makes the built-in bots' moves, the others meet the very tables of the rules."""
 
 from random import Random
 
@@ -33,18 +33,18 @@ SHORT = {"hands": [[1], [2, 2, 3], [12, 12]], "stock": [4, 5, 6, 7]}
 )
 def test_it_equals_the_rules(game, seats, more):
     body, game, rng = loaded(game, seats, **more), GAMES[game], Random(1)
-    skipping = compiled.load(game.kernel).fast_forward(game.set_up(body, 0))
+    fast = compiled.load(game.kernel).fast_forward(game.set_up(body, 0))
     for deal in range(40):
-        kinds = rng.choices(["human", "random", "greedy"], k=seats)
+        kinds = rng.choices(["human", "random", "greedy", "expert"], [8, 8, 8, 1], k=seats)
         created = game_created(game, body, list(map(Seat, kinds)), deal=deal)
         plain = Draft.create(game, created)
-        skipping.deal(begin(game, created))
+        fast.deal(begin(game, created))
         while (table := plain.table).to_move:
             if kinds[seat := table.to_move[0]] == "human":
-                assert skipping.table.state == table.state
-                assert local_view(skipping.table, seat) == local_view(table, seat)
-                skipping.move(seat, move := rng.choice(table.legal_moves(seat)))
+                assert fast.table.state == table.state
+                assert local_view(fast.table, seat) == local_view(table, seat)
+                fast.move(seat, move := rng.choice(table.legal_moves(seat)))
             else:
                 move = bot_move(table, seat, kinds[seat])
             plain.move(seat, move)
-        assert skipping.table.result == table.result
+        assert fast.table.result == table.result
