@@ -4,7 +4,7 @@ from marshmallow import fields
 
 from cardfold.input.fields import AnyOf, about
 from schemas.base import Reply, many, number, real, text
-from schemas.runs import Run
+from schemas.simulations import Run
 
 
 class MoveOption(Reply):

@@ -2,21 +2,9 @@
 
 from marshmallow import fields
 
-from cardfold.input.base import Request
-from cardfold.input.fields import AnyOf, Integer, about
-from schemas import limits
+from cardfold.input.fields import AnyOf, about
 from schemas.base import Reply, flag, many, text
-from schemas.queries import Seconds, Switch
 from schemas.replies import ProblemReport, Record
-
-
-class FeedQuery(Request):
-    after = fields.String(
-        load_default=None, metadata=about("A page's `next`. Without it, the feed's start.")
-    )
-    limit = Integer(1, limits.PAGE, load_default=100)
-    wait = Seconds("Hold the reply until there is a game.")
-    events = Switch(load_default=False, metadata=about("Add each game's events."))
 
 
 class FinishedGame(Reply):

@@ -1,12 +1,12 @@
 """The query strings that clients send."""
 
-from typing import Any
+from typing import Annotated
 
 from marshmallow import ValidationError, fields, validate
 
+from cardfold.engine import Value
 from cardfold.engine.limits import SEATS
 from cardfold.engine.words import quote
-from cardfold.input.base import Request
 from cardfold.input.fields import Boolean, Integer, Text, about
 from schemas import limits
 
@@ -14,11 +14,11 @@ from schemas import limits
 class Seconds(fields.Float):
     def __init__(self, description: str) -> None:
         in_range = validate.Range(0, limits.WAIT_SECONDS, error="Must be {min} to {max} seconds.")
-        super().__init__(load_default=0, validate=in_range, metadata=about(description))
+        super().__init__(validate=in_range, metadata=about(description))
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> float:
+    def _deserialize(self, value: str, *args: object, **kwargs: object) -> float:
         try:
-            return super()._deserialize(value, *args, **kwargs)
+            return super()._deserialize(value, None, None)
         except ValidationError:
             raise ValidationError(f"Must be a number of seconds, not {quote(value)}.") from None
 
@@ -26,57 +26,58 @@ class Seconds(fields.Float):
 class Switch(Boolean):
     """In an address, people also write 1 and 0."""
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
-        return super()._deserialize({"1": True, "0": False}.get(value, value), *args, **kwargs)
+    def _deserialize(self, value: str, *args: object, **kwargs: object) -> bool:
+        return super()._deserialize({"1": True, "0": False}.get(value, value))
 
 
-def _seq(low: int, description: str, **kwargs: Any) -> Integer:
-    return Integer(low, 2**53, metadata=about(description), **kwargs)
+def seq(low: int, description: str) -> Integer:
+    return Integer(low, 2**53, metadata=about(description))
 
 
-class NoQuery(Request):
+LOBBY_PLACE = validate.Regexp(r"^[0-9]{15}-[0-9a-f]{32}$", error="Must be a page's `next`.")
+
+
+class NoQuery(Value):
     pass
 
 
-class ViewQuery(Request):
-    wait = Seconds("Hold the reply until the caller has to move, or the game is over.")
-    after = _seq(0, "With `wait`: hold the reply until `seq` is above this.", load_default=None)
+class ViewQuery(Value):
+    wait: Annotated[float, Seconds("Hold the reply until your turn, or the game's end.")] = 0
+    after: Annotated[int | None, seq(0, "With `wait`: until `seq` is above this.")] = None
 
 
-class EventsQuery(Request):
-    after = _seq(0, "Start with the event after this one.", load_default=0)
-    limit = Integer(1, limits.PAGE, load_default=200)
+class EventsQuery(Value):
+    after: Annotated[int, seq(0, "Start with the event after this one.")] = 0
+    limit: Annotated[int, Integer(1, limits.PAGE)] = 200
 
 
-class StreamQuery(Request):
-    after = _seq(0, "Start with the event after this one. `Last-Event-ID` wins.", load_default=0)
-    token = Text(256, metadata=about("A token, for clients that cannot set a header."))
+class StreamQuery(Value):
+    after: Annotated[int, seq(0, "Start with the event after this one. `Last-Event-ID` wins.")] = 0
+    token: Annotated[str | None, Text(256, metadata=about("For clients without headers."))] = None
 
 
-ResumeHeaders = Request.from_dict({"Last-Event-ID": _seq(0, "The last `seq` that was received.")})
-
-
-class PositionQuery(Request):
-    at = _seq(1, "Stop after this event. The default is the last.", load_default=None)
-    seat = Integer(0, SEATS - 1, load_default=None, metadata=about("Show only what this seat saw."))
-
-
-class ReplayQuery(PositionQuery, EventsQuery):
-    pass
-
-
-class LobbyQuery(Request):
-    after = fields.String(
-        load_default=None,
-        validate=validate.Regexp(r"^[0-9]{15}-[0-9a-f]{32}$", error="Must be a page's `next`."),
-        metadata=about("The `next` of the page before."),
+class PositionQuery(Value):
+    at: Annotated[int | None, seq(1, "Stop after this event. The default is the last.")] = None
+    seat: Annotated[int | None, Integer(0, SEATS - 1, metadata=about("As this seat saw it."))] = (
+        None
     )
-    limit = Integer(1, 100, load_default=20)
 
 
-class RunQuery(Request):
-    wait = Seconds("Hold the reply until it has ended.")
+class ReplayQuery(PositionQuery):
+    after: Annotated[int, seq(0, "Start with the event after this one.")] = 0
+    limit: Annotated[int, Integer(1, limits.PAGE)] = 200
 
 
-class ViewsQuery(Request):
-    wait = Seconds("Hold the reply until any of the games would end the wait for its own view.")
+class LobbyQuery(Value):
+    after: Annotated[str | None, fields.String(validate=LOBBY_PLACE)] = None
+    limit: Annotated[int, Integer(1, 100)] = 20
+
+
+class WaitQuery(Value):
+    wait: Annotated[float, Seconds("Hold the reply until there is what you wait for.")] = 0
+
+
+class FeedQuery(WaitQuery):
+    after: Annotated[str | None, fields.String(metadata=about("A page's `next`."))] = None
+    limit: Annotated[int, Integer(1, limits.PAGE)] = 100
+    events: Annotated[bool, Switch(metadata=about("Add each game's events."))] = False

@@ -1,16 +1,20 @@
 """The bodies that clients send, besides the replays and simulations that the library reads."""
 
-from marshmallow import fields
+from typing import Annotated
 
-from cardfold.engine import Json
+from marshmallow import fields
+from msgspec import UNSET, UnsetType
+
+from cardfold.engine import Json, Value
 from cardfold.engine.events import RANDOM
 from cardfold.engine.limits import SEATS
 from cardfold.engine.specs import Record
-from cardfold.input.base import Request
 from cardfold.input.fields import Boolean, Choice, Integer, Items, Name, Text, about
 from cardfold.input.players import BOTS
 from cardfold.input.requests import ReplayRequest
-from schemas import limits
+from schemas.limits import MOVE_SECONDS, VIEWS
+from schemas.queries import seq
+from schemas.typed import schema_for
 
 
 class NewGame(Record, kw_only=True):
@@ -23,7 +27,7 @@ class GameRequest(ReplayRequest[NewGame]):
     spec = NewGame
 
     move_seconds = Integer(
-        1, limits.MOVE_SECONDS, load_default=None, metadata=about("A human's time for a move.")
+        1, MOVE_SECONDS, load_default=None, metadata=about("A human's time for a move.")
     )
     listed = Boolean(load_default=False, metadata=about("Show its open seats in the lobby."))
     allow_autoplay = Boolean(load_default=True, metadata=about("Let bots stand in for humans."))
@@ -32,35 +36,35 @@ class GameRequest(ReplayRequest[NewGame]):
         return bool(spec.moves)
 
 
-class JoinRequest(Request):
-    name = Name()
+class JoinRequest(Value):
+    name: Annotated[str | None, Name()] = None
 
 
-class StartRequest(Request):
-    bot = Choice(BOTS, load_default=RANDOM, metadata=about("The bot for the open seats."))
+class StartRequest(Value):
+    bot: Annotated[str, Choice(BOTS, metadata=about("The bot for the open seats."))] = RANDOM
 
 
-class AutoplayRequest(Request):
-    bot = Choice(BOTS, load_default=None, metadata=about("Null takes the seat back."))
-    seat = Integer(0, SEATS - 1, metadata=about("From the owner: the absent human's seat."))
-    pause_ms = Integer(0, 60_000, metadata=about("Between its moves, while no human plays."))
+class AutoplayRequest(Value):
+    bot: Annotated[str | None, Choice(BOTS, metadata=about("Null takes the seat back."))] = None
+    seat: Annotated[int | UnsetType, Integer(0, SEATS - 1, metadata=about("The absentee."))] = UNSET
+    pause_ms: Annotated[int | UnsetType, Integer(0, 60_000, metadata=about("Its pace."))] = UNSET
 
 
-class WatchedGame(Request):
-    id = Text(256, required=True)
-    token = Text(256, load_default=None)
-    after = Integer(0, 2**53, load_default=None, metadata=about("Only a view with a higher `seq`."))
+class WatchedGame(Value):
+    id: Annotated[str, Text(256)]
+    token: Annotated[str | None, Text(256)] = None
+    after: Annotated[int | None, seq(0, "Only a view with a higher `seq`.")] = None
 
 
-class ViewsRequest(Request):
-    games = Items(fields.Nested(WatchedGame), 0, limits.VIEWS, required=True)
+class ViewsRequest(Value):
+    games: Annotated[list[WatchedGame], Items(fields.Nested(schema_for(WatchedGame)), 0, VIEWS)]
 
 
-class GameReference(Request):
-    game_id = Text(256, required=True)
+class GameReference(Value):
+    game_id: Annotated[str, Text(256)]
 
 
-class EmptyRequest(Request):
+class EmptyRequest(Value):
     pass
 
 

@@ -1,4 +1,4 @@
-"""What clients get back about simulations."""
+"""What clients get back about simulations, and what analyses share with them."""
 
 from typing import Any
 
@@ -7,11 +7,17 @@ from marshmallow import Schema, fields
 from cardfold.engine import Game
 from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf, Choice, about
-from schemas.base import Reply, flag, many, number, real, text
+from schemas.base import Reply, flag, many, number, one_of, real, text
 from schemas.events import Seated
-from schemas.runs import Run
 
 Fields = dict[str, fields.Field[Any]]
+
+
+class Run(Reply):
+    id = text("Its id.")
+    status = one_of("queued", "running", "finished", "cancelled", "failed")
+    error = text("Why it failed.", allow_none=True)
+    created_at = text("RFC 3339.")
 
 
 class Bar(Reply):

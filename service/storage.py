@@ -11,7 +11,7 @@ from service.runs.repository import Runs
 from service.settings import Settings
 from service.store.database import Database
 from service.store.feed import Feed
-from service.store.shares import Rates, Shares
+from service.store.shares import Usage
 
 
 class Store(Database):
@@ -19,14 +19,12 @@ class Store(Database):
         super().__init__(settings)
         own_games.load_listed()
         self.log = GameLog(self)
-        self.indexes = Indexes(self.shards, self.scripts)
+        self.indexes = Indexes(self.shards)
         self.feed = Feed(self.scripts)
         self.uptime = Uptime(self.scripts)
         self.backups = Backups(self.shards)
         self.runs = {kind.tag: Runs(self, kind) for kind in KINDS}
-        self.rates = Rates(self.scripts)
-        self.bot_shares = Shares(self.shards, self.scripts, "bots")
-        self.simulation_shares = Shares(self.shards, self.scripts, "simulations")
+        self.usage = Usage(self.scripts)
 
     def prepare(self) -> None:
         """Before a process serves it."""

@@ -40,24 +40,23 @@ def _ready(runs: Runs) -> Iterator[Work]:
                 yield Work(run, runs, clients.get(run_id, ""))
 
 
-def call_a_worker(store: Store) -> None:
-    """One job waits while there is work: whoever takes it leaves another."""
-    if store.jobs.is_empty("simulations") and next(_waiting(store), None):
-        store.jobs.play_chunk()
+def call_a_worker(store: Store) -> bool:
+    """One job waits while there is work: whoever takes it leaves another. False if none can."""
+    return not next(_waiting(store), None) or store.jobs.call("simulations")
 
 
 def play_chunk(store: Store) -> Run | None:
     """Play the next chunk for the client that is least ahead of an equal share of the workers."""
     workers = max(1, store.vitals.workers()["simulations"])
     waiting = list(_waiting(store))
-    debts = store.simulation_shares.debts({work.client for work in waiting})
+    debts = {one: store.usage.debt("simulations", one) for one in {work.client for work in waiting}}
     for work in sorted(waiting, key=lambda work: (debts[work.client], work.run.rank())):
         if chunk := _lease(work, workers):
             call_a_worker(store)
             began = time.monotonic()
             _play(store, work, chunk)
             seconds = time.monotonic() - began
-            store.simulation_shares.charge(work.client, seconds * len(debts) / workers)
+            store.usage.charge("simulations", work.client, seconds * len(debts) / workers)
             return work.run
     return None
 

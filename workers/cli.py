@@ -12,7 +12,6 @@ def worker(queue: str) -> None:
     Example:
       REDIS_URL=redis://localhost:6379 cardfold worker bots
     """
-    from service import logs
-    from workers.worker import work
+    from workers.worker import main
 
-    work(queue, logs.start())
+    main(queue)

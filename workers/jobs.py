@@ -1,18 +1,27 @@
-"""The RQ jobs, which the service names by their dotted paths."""
+"""The RQ jobs. Each does whatever is due in its queue, so one that is lost or late does no harm."""
 
 import logging
-from collections.abc import Callable
-from functools import cache, partial
+import random
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache
 
 from redis import RedisError
 from rq.job import Job
 
 from cardfold.engine.errors import Problem
+from service import keys
+from service.clock import now
+from service.games import schedule
 from service.settings import from_environment
 from service.storage import Store
 from workers import chunks, turns
 
+SHIFT_SECONDS = 5  # a job costs more than a turn, so it stays for the turns that follow
+CLAIMED_IN_A_TAG = 4  # at once, if their bots are quick
 log = logging.getLogger(__name__)
+stopping = threading.Event()
 
 
 @cache
@@ -20,41 +29,47 @@ def store() -> Store:
     return Store(from_environment())
 
 
-class JobFailed(Exception):
-    """Tells RQ, which would otherwise count the job as done. The cause is in the log."""
+def play_due_turns(lane: str) -> None:
+    channels = [schedule.index_of(lane, tag) for tag in keys.TAGS]
+    with closing(store().notifier.changes(channels, SHIFT_SECONDS)) as changes:
+        for woken in changes:
+            with _logged("The turns that are due"):
+                _play_claimed(lane, [keys.tag_of(channel) for channel in woken])
 
 
-def _attempt(what: str, work: Callable[[], object]) -> bool:
+def _play_claimed(lane: str, tags: list[str]) -> None:
+    """A worker claims no more than it can play before its claims run out."""
+    is_quick = lane == schedule.QUICK
+    for some in [tags] if is_quick else [[tag] for tag in tags]:
+        if stopping.is_set():
+            return
+        each = CLAIMED_IN_A_TAG if is_quick else 1
+        claims = schedule.claim(store().scripts, lane, some, now(), each)
+        # One that was tried before may be what kills the worker, so it is not always first.
+        for attempt, game_id in sorted(claims, key=lambda one: (one.attempt - 1) * random.random()):
+            if attempt >= len(schedule.RETRY_MS):
+                log.error("Game %s is stuck after %d attempts", game_id, attempt)
+            with _logged(f"Game {game_id}"):
+                turns.play_turns(store(), game_id)
+
+
+def play_chunk(_queue: str) -> None:
+    with _logged("A simulation or an analysis"):
+        chunks.play_chunk(store())
+
+
+@contextmanager
+def _logged(what: str) -> Iterator[None]:
     """The sweep tries again, so a failure needs only a line in the log."""
     try:
-        work()
+        yield
     except Problem as problem:
         if problem.code not in ("not_found", "damaged", "rules_failed"):  # gone, or logged already
             log.warning("%s has to wait: %s", what, problem)
-        return problem.code == "not_found"
     except RedisError as error:  # whose text can quote a seed
         log.warning("%s has to wait: Redis failed with %s", what, type(error).__name__)
     except (Exception, SystemExit):
         log.exception("%s failed", what)
-    else:
-        return True
-    return False
-
-
-def play_turns(*game_ids: str) -> None:
-    play = partial(turns.play_turns, store())
-    if failed := [i for i in game_ids if not _attempt(f"Game {i}", partial(play, i))]:
-        raise JobFailed(*failed)
-
-
-def play_chunk() -> None:
-    if not _attempt("A simulation or an analysis", partial(chunks.play_chunk, store())):
-        raise JobFailed
-
-
-BY_NAME: dict[str, Callable[..., None]] = {
-    f"{__name__}.{job.__name__}": job for job in (play_turns, play_chunk)
-}
 
 
 class OurJob(Job):
@@ -66,7 +81,8 @@ class OurJob(Job):
 
     @property
     def func(self) -> Callable[..., None]:
-        if self.func_name not in BY_NAME:
-            log.error("Job %s names no job of ours, and is dropped", self.id)
-            raise JobFailed
-        return BY_NAME[self.func_name]
+        ours = {f"{__name__}.{job.__name__}": job for job in (play_due_turns, play_chunk)}
+        return ours.get(self.func_name or "", self._drop)
+
+    def _drop(self, *args: object, **kwargs: object) -> None:
+        log.warning("Job %s names no job of ours, and is dropped", self.id)

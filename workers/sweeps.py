@@ -1,61 +1,46 @@
-"""What the workers look for by themselves. This, not the queue, is what guarantees the work."""
+"""What the workers look for by themselves. This, not the queue, is what guarantees the work.
 
-import logging
+While the queues' Redis is lost, a sweep does the job itself.
+"""
+
 import random
 import time
-from collections.abc import Iterator
 
 from cardfold.engine.errors import Problem
 from service.clock import now
-from service.games.indexes import RETRY_MS
+from service.games import schedule
 from service.games.log import GameLog
 from service.games.packer import pack
 from service.settings import Settings
 from service.storage import Store
+from workers import chunks, jobs
 
-GAMES_IN_A_JOB = 10  # a job costs more than a turn, and many clocks can run out together
 PACKING_SHARE = 0.1  # of a worker's time at most, so that the bots hardly notice
-OVERDUE_MS = 1_000
 DAY_MS = 24 * 60 * 60 * 1000
-log = logging.getLogger(__name__)
 
 
-def queue_due_turns(store: Store) -> None:
-    """Clocks that have run out, and bots whose job was lost."""
-    first_tries = []
-    for game_id, attempt in _lease(store, "due", store.indexes.until("due", now())):
-        if attempt == 1:
-            first_tries.append(game_id)
-        else:  # alone and last, in case it is what kills the worker
-            store.jobs.play_turns(game_id, urgent=False)
-    for start in range(0, len(first_tries), GAMES_IN_A_JOB):
-        store.jobs.play_turns(*first_tries[start : start + GAMES_IN_A_JOB], urgent=True)
+def wake_due_turns(store: Store, lane: str) -> bool:
+    """Clocks that have run out, turns that were put off, and those whose worker was lost."""
+    tags = {game_id[0] for game_id in store.indexes.until(schedule.INDEXES[lane], now())}
+    wake = "SPUBLISH" if store.shards.is_cluster else "PUBLISH"
+    store.shards.attempt((wake, schedule.index_of(lane, tag), "") for tag in tags)
+    return bool(tags)
 
 
-def queue_background_play(store: Store) -> None:
-    """The same for games that no human waits on, and those that have waited for their share."""
-    due = store.indexes.until("background", now())
-    if due and not store.vitals.short_of_room():
-        for game_id, _ in _lease(store, "background", due):
-            store.jobs.play_turns(game_id, urgent=False)
+def call_for_turns(store: Store, lane: str) -> None:
+    if wake_due_turns(store, lane) and not store.jobs.call(lane):
+        jobs.play_due_turns(lane)
 
 
-def _lease(store: Store, index: str, due: list[str]) -> Iterator[tuple[str, int]]:
-    """The games that need a job, each with the number of that attempt."""
-    queued = store.jobs.games_queued() if due else set()
-    for game_id in due:
-        is_attempt = game_id not in queued  # busy workers need no second job
-        attempt = store.indexes.lease(game_id, now(), is_attempt, index)
-        if attempt >= len(RETRY_MS):
-            log.error("Game %s is stuck after %d attempts", game_id, attempt)
-        if attempt and is_attempt:
-            yield game_id, attempt
+def call_for_chunks(store: Store) -> None:
+    while not (jobs.stopping.is_set() or chunks.call_a_worker(store)):
+        chunks.play_chunk(store)
 
 
-def queue_overdue_turns(store: Store) -> None:
-    """As a worker starts, which may be with mended rules for the games that were put aside."""
-    for game_id in store.indexes.until("due_since", now() - OVERDUE_MS):
-        store.jobs.play_turns(game_id, urgent=False)
+def take_up_failed_games(store: Store) -> None:
+    """As a worker starts, which may be with mended rules."""
+    for game_id in store.indexes.until("due_since", now()):
+        store.log.take_up(game_id)
 
 
 def pack_finished(store: Store, settings: Settings) -> None:

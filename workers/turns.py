@@ -2,6 +2,7 @@
 
 import time
 from itertools import islice
+from math import inf
 
 from redis import RedisError
 
@@ -9,44 +10,40 @@ from cardfold.engine.draft import Draft
 from cardfold.engine.errors import IllegalMove, Problem
 from cardfold.engine.events import RANDOM
 from cardfold.engine.play import play
-from cardfold.players import bot_move, bots_at
+from cardfold.engine.table import Table
+from cardfold.players import bot_move, bots_at, needs_kernel
 from service.clock import now
 from service.games import commands, own_rules
-from service.games.indexes import RETRY_MS
 from service.games.log import StoredGame
+from service.games.schedule import RETRY_MS
 from service.games.uptime import DOUBT_MS, Outages, deadline_after
 from service.storage import Store
+from workers import kernels
 
 # A long run of moves is stored in parts, so that other games get their turn. The play is the same.
 MOST_MOVES = 200
 MOST_SECONDS = 0.025
 EVENT_SECONDS = 0.0005  # a bot that thinks for longer counts as more events of a client's share
-
-warming_up: set[str] = set()  # the kernels that this worker is still waiting for
+AHEAD_SECONDS = 60  # of its share, that a client may be
+LATER_MS = 250  # until a game that waits for a kernel, or for room, is looked at again
 
 
 def play_turns(store: Store, game_id: str) -> None:
-    """Does whatever the log says is due, so a late or repeated job does no harm."""
+    """Does whatever the log says is due, so a late or repeated call does no harm."""
     game = _load(store, game_id)
     try:
-        _play_or_put_off(store, game)
+        if _lacks_its_kernel(game.table):
+            store.log.reschedule(game, now() + LATER_MS)
+        elif game.table.in_background:
+            _play_within_share(store, game)
+        else:
+            _play(store, game)
     except (Exception, SystemExit) as error:
         is_passing = isinstance(error, RedisError | Problem) and not isinstance(error, IllegalMove)
         if is_passing or not (failure := own_rules.failure(error, game.table.game)):
             raise
         store.log.put_aside(game_id, game.append, failure.detail, now() + RETRY_MS[-1])
         raise failure from None
-
-
-def _play_or_put_off(store: Store, game: StoredGame) -> None:
-    bots = {seat.bot for seat in game.table.seats}
-    if game.table.game.kernel in warming_up and bots - {None, RANDOM}:
-        store.jobs.play_turns(game.id, urgent=False)  # other games need not wait for the kernel
-        time.sleep(MOST_SECONDS)
-    elif game.table.in_background and store.vitals.short_of_room():
-        store.log.reschedule(game, now())  # the sweep brings it back once there is room
-    else:
-        _play(store, game)
 
 
 def _load(store: Store, game_id: str) -> StoredGame:
@@ -58,32 +55,38 @@ def _load(store: Store, game_id: str) -> StoredGame:
         raise
 
 
-def _play(store: Store, game: StoredGame) -> None:
-    outages = store.uptime.past_outages(game.id) if game.table.deadline else None
+def _lacks_its_kernel(table: Table) -> bool:
+    bots = (seat.bot for seat in table.seats if seat.bot)
+    return any(needs_kernel(table.game, bot) for bot in bots) and not kernels.is_ready(table.game)
+
+
+def _play_within_share(store: Store, game: StoredGame) -> None:
+    share = store.indexes.share_of(game.id)
+    if store.vitals.short_of_room():
+        return store.log.reschedule(game, now() + LATER_MS)
+    if share and (beyond := store.usage.debt("bots", share.client) - AHEAD_SECONDS) > 0:
+        return store.log.reschedule(game, now() + int(1000 * beyond))
     began = time.thread_time()
-    after = commands.act(store.log, game, lambda draft: _decide(draft, outages), as_worker=True)
-    events = max(0, after.table.seq - game.table.seq)
-    cost = max(events, (time.thread_time() - began) / EVENT_SECONDS)
-    if events and (delay := _charge(store, after, cost)):
-        store.log.reschedule(after, now() + int(1000 * delay))
-    elif paused_until := after.table.paused_until:
-        store.log.reschedule(after, max(paused_until, now()))
-    elif not events and outages is None:
-        store.log.reschedule(after, now() + DOUBT_MS)
-    elif not events:
-        store.log.reschedule(after, deadline_after(outages or (), after.table) or now())
-    else:
-        commands.call_bots(store.log, after)
+    if (events := _play(store, game)) and share:
+        cost = max(events, (time.thread_time() - began) / EVENT_SECONDS)
+        store.usage.charge("bots", share.client, 60 * cost / share.allowed)
+    return None
 
 
-def _charge(store: Store, game: StoredGame, events: float) -> float:
-    """The seconds that the game must now wait. Its creator may be a minute's share ahead."""
-    if not (game.table.in_background and (share := store.indexes.share_of(game.id))):
-        return 0
-    return max(0, store.bot_shares.charge(share.client, 60 * events / share.allowed) - 60)
+def _play(store: Store, game: StoredGame) -> int:
+    """Gives the number of new events."""
+    is_late = (game.table.deadline or inf) <= now()
+    outages = store.uptime.past_outages(game.id) if is_late else None
+    after = commands.act(store.log, game, lambda draft: _decide(draft, outages))
+    if not (events := max(0, after.table.seq - game.table.seq)):
+        is_in_doubt = is_late and outages is None
+        due_at = now() + DOUBT_MS if is_in_doubt else deadline_after(outages or (), after.table)
+        store.log.reschedule(after, due_at or 0)
+    return events
 
 
 def _decide(draft: Draft, outages: Outages | None) -> None:
+    """Without the outages, no clock runs out."""
     if outages is not None:
         _time_out(draft, deadline_after(outages, draft.table))
     stop_at = time.monotonic() + MOST_SECONDS

@@ -4,7 +4,8 @@ import hmac
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardfold.engine import Json
+from msgspec import UNSET, UnsetType
+
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import Seat
 from service.api.call import Call
@@ -14,11 +15,11 @@ class Caller(NamedTuple):
     seat: int | None = None
     is_owner: bool = False
 
-    def require_seat(self, body: Json | None = None) -> int:
-        """The caller's seat, which must be the one that the body names, if it names any."""
+    def require_seat(self, named: int | UnsetType = UNSET) -> int:
+        """The caller's seat, which must be the one that is named, if any is."""
         if self.seat is None:
             raise self._refusal("a seat's token")
-        if body and (named := body.get("seat", self.seat)) != self.seat:
+        if named not in (UNSET, self.seat):
             raise Problem("forbidden", f"This token is for seat {self.seat}, not seat {named}.")
         return self.seat
 
@@ -65,7 +66,6 @@ def require_operator_key(call: Call) -> None:
 
 
 def _require_key(call: Call, wanted: str, name: str) -> None:
-    scheme, _, bearer = (call.header("Authorization") or "").partition(" ")
-    given = call.header("X-API-Key") or (bearer.strip() if scheme.lower() == "bearer" else "")
+    given = call.header("X-API-Key") or call.token() or ""
     if not hmac.compare_digest(wanted.encode(), given.encode("latin-1", "replace")):
         raise Problem("unauthorized", f"This server needs its {name} for that, as `X-API-Key`.")

@@ -5,7 +5,7 @@ import logging
 
 from flask import Response, request
 from redis.exceptions import OutOfMemoryError, RedisError
-from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
 from cardfold.engine.errors import Problem
 from schemas.problems import report_of, status_of
@@ -38,6 +38,9 @@ def _as_problem(error: Exception) -> Problem:
         case MethodNotAllowed():
             allowed = ", ".join(sorted(error.valid_methods or ()))
             return Problem("method_not_allowed", f"This path takes {allowed}.")
+        case RequestEntityTooLarge():
+            most = (request.max_content_length or 0) // 1024
+            return Problem("too_large", f"A body may have at most {most} KiB.")
         case HTTPException():
             return Problem("malformed_request", error.description or error.name)
         case OutOfMemoryError():

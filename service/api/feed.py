@@ -5,15 +5,16 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 import msgspec
-from flask import Blueprint, Response
+from flask import Response
 
 from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
 from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, show_event, timestamp
 from cardfold.input.moves import let_others_run
-from schemas.feed import FeedPage, FeedQuery
+from schemas.feed import FeedPage
 from schemas.problems import report_of
+from schemas.queries import FeedQuery
 from service.api.call import Call
 from service.api.callers import require_operator_key
 from service.api.records import record_to_encode
@@ -23,8 +24,6 @@ from service.storage import Store
 from service.store.cursor import Cursor
 from service.store.damage import MISSHAPEN, damaged
 from service.store.feed import CHANNELS, Entry
-
-feed = Blueprint("feed", __name__)
 
 MOST_EVENTS = 150_000  # behind one page, which then ends early
 EVENTS_BETWEEN_PAUSES = 1_000
@@ -37,24 +36,22 @@ class Page(NamedTuple):
     more: bool
 
 
-@Route(
-    feed, "GET", "/v1/feed", FeedPage, query=FeedQuery, needs="operator key", refusals=(403, 409)
-)
-def read_feed(call: Call) -> Response:
+@Route("GET /v1/feed", FeedPage, needs="operator key", refusals=(403, 409))
+def read_feed(call: Call[FeedQuery]) -> Response:
     """Every finished game, once. Keep `next`, and go on from it at any time."""
     require_operator_key(call)
     store, query = call.store, call.query()
 
     def page_after(cursor: Cursor) -> Page:
         while True:
-            page = _page(store, cursor, query["limit"], query["events"])
+            page = _page(store, cursor, query.limit, query.events)
             if page.games or not page.more:
                 return page
             cursor = page.next
 
-    page = page_after(_cursor(store, query["after"]))
-    if query["wait"] and not page.games:
-        with closing(store.notifier.changes(CHANNELS, query["wait"])) as changes:
+    page = page_after(_cursor(store, query.after))
+    if query.wait and not page.games:
+        with closing(store.notifier.changes(CHANNELS, query.wait)) as changes:
             for _ in changes:
                 if (page := page_after(page.next)).games:
                     break

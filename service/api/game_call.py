@@ -6,9 +6,9 @@ from cardfold.engine import Event, Json
 from cardfold.engine.draft import Draft
 from cardfold.engine.table import Table
 from cardfold.engine.views import Viewer, show_view, timestamp, viewer_of
+from schemas.queries import ViewQuery
 from service.api.call import Call
 from service.api.callers import Caller, identify
-from service.api.tokens import idempotency_of
 from service.games import commands
 from service.games.log import StoredGame
 from service.games.uptime import deadline_after
@@ -40,10 +40,9 @@ class GameCall:
         recalled: StoredGame | None = None,
     ) -> None:
         self.call, self.log = call, call.store.log
-        key = call.header("Idempotency-Key") if call.request.method == "POST" else None
         # A seat has one token, so that gives the key's scope before the game is loaded.
-        scope = "" if key is None else f"{call.request.path.rstrip('/')} {call.token_hash()}"
-        self.idempotency = idempotency_of(call.store, key, scope, game_id[0])
+        scope = f"{call.request.path.rstrip('/')} {call.token_hash()}"
+        self.idempotency = call.idempotency(scope, game_id[0])
         self.stored = recalled or self.log.load(game_id, self.idempotency.receipt_key)
         is_void = voids_token and self.stored.receipt  # by an earlier try of this very request
         self.caller = Caller() if is_void else self._identify(self.table)
@@ -66,7 +65,7 @@ class GameCall:
     def view(self) -> Json:
         return view_of(self.call.store, self.stored, self.caller.seat)
 
-    def act(self, body: Json, decide: Callable[[Draft], object]) -> None:
+    def act(self, body: object, decide: Callable[[Draft], object]) -> None:
         def decide_if_seated(draft: Draft) -> None:
             if draft.table is not self.table:
                 self._identify(draft.table)
@@ -77,12 +76,12 @@ class GameCall:
         if self.stored.receipt:
             self.idempotency.repeats(self.stored.receipt)
 
-    def wait(self, wait: float, after: int | None) -> None:
+    def wait(self, query: ViewQuery) -> None:
         def ready(game: StoredGame) -> bool:
             seat = self._identify(game.table).seat
-            if not (has_ended := ends_wait(game.table, seat, after)):
+            if not (has_ended := ends_wait(game.table, seat, query.after)):
                 game.require_sound()  # or it would be waited for in vain
             return has_ended
 
-        if wait and not ready(self.stored):
-            self.stored = self.log.wait(self.stored.id, ready, wait)
+        if query.wait and not ready(self.stored):
+            self.stored = self.log.wait(self.stored.id, ready, query.wait)

@@ -4,14 +4,15 @@ import hashlib
 import secrets
 from functools import partial
 
-from flask import Blueprint, Response
-from msgspec import to_builtins
+from flask import Response
+from msgspec import UNSET, to_builtins
 
 from cardfold.engine import Json, replace
 from cardfold.engine.draft import game_created
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import HUMAN, GameCreated, Seat
 from cardfold.games import GAMES
+from cardfold.input.base import read
 from cardfold.input.fields import AnyOf
 from cardfold.input.moves import load_move
 from schemas.queries import ViewQuery
@@ -22,13 +23,10 @@ from service.api.call import Call
 from service.api.callers import identify, require_api_key
 from service.api.game_call import GameCall, view_of
 from service.api.routing import Route, no_content, reply
-from service.api.tokens import Idempotency, hash_token, idempotency_of
+from service.api.tokens import Idempotency, hash_token
 from service.games import commands
 from service.store.damage import Damaged
 from service.store.receipts import Repeated
-
-games = Blueprint("games", __name__)
-GAME = "/v1/games/<id>"
 
 
 def secret_seed(layout: Json | None = None) -> Json:
@@ -40,13 +38,13 @@ def secret_seed(layout: Json | None = None) -> Json:
     }
 
 
-@Route(games, "POST", "/v1/games", CreatedGame, 201, body=GameRequest, needs="key", refusals=(404,))
+@Route("POST /v1/games", CreatedGame, 201, bodies=(GameRequest,), needs="key", refusals=(404,))
 def create_game(call: Call) -> Response:
     """Create a game. With `moves`, it starts from the position after them."""
     require_api_key(call)
     spec, _ = GameRequest.read(call.json()), call.query()
     guards.limit_rounds(call, spec)
-    idempotency = idempotency_of(call.store, call.header("Idempotency-Key"), "games")
+    idempotency = call.idempotency("games")
     receipt = idempotency.receipt(as_first_released(to_builtins(spec)))
     try:
         call.store.receipts.refuse_repeat(receipt)
@@ -61,7 +59,7 @@ def create_game(call: Call) -> Response:
         "owner_token": idempotency.token("owner"),
         "tokens": _tokens(spec, idempotency),
     }
-    return reply(shown, 201, {"Location": f"/v1/games/{game.id}"})
+    return reply(shown, 201, f"/v1/games/{game.id}")
 
 
 def _tokens(spec: NewGame, idempotency: Idempotency) -> list[str | None]:
@@ -72,7 +70,7 @@ def _tokens(spec: NewGame, idempotency: Idempotency) -> list[str | None]:
 def _first_event(call: Call, spec: NewGame, idempotency: Idempotency) -> GameCreated:
     facts = secret_seed(spec.layout) if spec.seed is None else {"seed": spec.seed}
     if spec.moves:  # try them now, as a game with open seats makes them only when it starts
-        pacing.require_legal_moves(call, replace(spec, seed=facts["seed"]))
+        pacing.legal_record(call, replace(spec, seed=facts["seed"]))
     seats = [
         Seat(player.kind, player.name, token and hash_token(token))
         for player, token in zip(spec.players, _tokens(spec, idempotency), strict=True)
@@ -90,42 +88,33 @@ def _first_event(call: Call, spec: NewGame, idempotency: Idempotency) -> GameCre
     )
 
 
-@Route(games, "GET", GAME, View, query=ViewQuery, needs="optional token")
-def get_game(call: Call, game_id: str) -> Response:
+@Route("GET /v1/games/<id>", View, needs="optional token")
+def get_game(call: Call[ViewQuery], game_id: str) -> Response:
     """The caller's view: a seat's with its token, else a spectator's."""
     game = GameCall(call, game_id)
-    game.wait(**call.query())
+    game.wait(call.query())
     return reply(game.view())
 
 
-@Route(
-    games,
-    "POST",
-    f"{GAME}/moves",
-    View,
-    body=AnyOf("Move"),
-    query=ViewQuery,
-    needs="token",
-    refusals=(409,),
-)
-def make_move(call: Call, game_id: str) -> Response:
+@Route("POST /v1/games/<id>/moves", View, bodies=(AnyOf("Move"),), needs="token", refusals=(409,))
+def make_move(call: Call[ViewQuery], game_id: str) -> Response:
     """Make a move. The reply comes once it is stored for good."""
     recalled = call.store.log.recall(game_id)  # which saves the trip that loads it
     try:
         game = GameCall(call, game_id, recalled=recalled)
         game.caller.require_seat()
-        move, _ = call.body(partial(load_move, game.table.game)), call.query()
-        seat = game.caller.require_seat(move)
+        move, query = read(partial(load_move, game.table.game), call.json()), call.query()
+        seat = game.caller.require_seat(move.get("seat", UNSET))
     except Problem:
         if recalled:
             call.store.log.load(game_id)  # `not_found` outranks these refusals
         raise
     game.act(move, lambda draft: draft.sent_move(seat, move))
-    game.wait(**call.query())
+    game.wait(query)
     return reply(game.view())
 
 
-@Route(games, "DELETE", GAME, status=204, needs="token")
+@Route("DELETE /v1/games/<id>", status=204, needs="token")
 def delete_game(call: Call, game_id: str) -> Response:
     """Remove a game whole. Only its owner may."""
     try:

@@ -1,7 +1,6 @@
 """Bounds on the work that a client can cause."""
 
 import hashlib
-from ipaddress import IPv6Address, ip_address, ip_network
 from math import ceil
 
 from cardfold.engine import invalid
@@ -9,7 +8,7 @@ from cardfold.engine.errors import Problem
 from cardfold.engine.specs import GameSpec
 from cardfold.games import GAMES
 from service.api.call import Call
-from service.api.proxies import hides_client
+from service.api.proxies import client_of
 from service.store.shares import Share
 
 DEFAULT_RATE = 120  # a minute, for clients that are not on loopback
@@ -39,34 +38,22 @@ def _share(call: Call, setting: int | None, default: int) -> Share:
 
 
 def _rate(call: Call) -> tuple[str, int]:
-    client, is_local = _client(call.request.remote_addr or "")
+    client, is_local = client_of(call.request.environ, call.settings.trusted_proxies)
     rate = call.settings.rate_limit
     if rate is None:
-        rate = 0 if is_local and not hides_client(call.request) else DEFAULT_RATE
+        rate = 0 if is_local else DEFAULT_RATE
     return client, rate
 
 
 def limit_rate(call: Call) -> None:
     client, rate = _rate(call)
     if rate:
-        count, left_ms = call.store.rates.count(client, 60_000)
+        count, left_ms = call.store.usage.count_request(client, 60_000)
         if count > rate:
             detail = (
                 f"A client may create {rate} games, replays, simulations and analyses a minute."
             )
             raise Problem("rate_limited", detail, retry_after=max(1, ceil(left_ms / 1000)))
-
-
-def _client(remote: str) -> tuple[str, bool]:
-    try:
-        address = ip_address(remote)
-    except ValueError:
-        return "unknown", False
-    if isinstance(address, IPv6Address):
-        address = address.ipv4_mapped or address
-    # One IPv6 client has a whole /64 to pick addresses from.
-    network = ip_network((int(address), 64), strict=False) if int(address) >> 32 else address
-    return str(network), address.is_loopback
 
 
 def admit(call: Call) -> None:

@@ -1,6 +1,6 @@
 """A stored game's past: its events, any earlier view, and its record."""
 
-from flask import Blueprint, Response
+from flask import Response
 
 from cardfold.engine import Json, invalid
 from cardfold.engine.errors import Problem
@@ -11,12 +11,9 @@ from schemas.replies import EventPage, Record, View
 from service.api import pacing
 from service.api.call import Call
 from service.api.game_call import GameCall, rematch_of
-from service.api.games import GAME
 from service.api.routing import Route, reply
 from service.games.log import StoredGame
 from service.storage import Store
-
-history = Blueprint("history", __name__)
 
 
 def require_event(name: str, seq: int | None, last: int) -> None:
@@ -29,30 +26,22 @@ def require_seat(seat: int | None, seats: int) -> None:
         raise invalid({"seat": [f"Must be from 0 to {seats - 1}, not {seat}."]})
 
 
-@Route(history, "GET", f"{GAME}/events", EventPage, query=EventsQuery, needs="optional token")
-def list_events(call: Call, game_id: str) -> Response:
+@Route("GET /v1/games/<id>/events", EventPage, needs="optional token")
+def list_events(call: Call[EventsQuery], game_id: str) -> Response:
     """A page of events, without the secrets that the caller may not know."""
     game, query = GameCall(call, game_id), call.query()
-    table, after = game.table, query["after"]
-    until = min(table.seq, after + query["limit"])
+    table, after = game.table, query.after
+    until = min(table.seq, after + query.limit)
     events = enumerate(game.events(until, after), after + 1)
     shown = [show_event(seq, event, game.viewer) for seq, event in events]
     return reply({"events": shown, "seq": table.seq, "more": until < table.seq})
 
 
-@Route(
-    history,
-    "GET",
-    f"{GAME}/replay",
-    View,
-    query=PositionQuery,
-    needs="optional token",
-    refusals=(409, 429),
-)
-def replay_game(call: Call, game_id: str) -> Response:
+@Route("GET /v1/games/<id>/replay", View, needs="optional token", refusals=(409, 429))
+def replay_game(call: Call[PositionQuery], game_id: str) -> Response:
     """The caller's view after any event. Once the game is over, the cards are open."""
     game, query = GameCall(call, game_id), call.query()
-    table, at, seat = game.table, query["at"], query["seat"]
+    table, at, seat = game.table, query.at, query.seat
     require_event("at", at, table.seq)
     require_seat(seat, table.setup.seats)
     if seat is not None and not table.finished:
@@ -64,7 +53,7 @@ def replay_game(call: Call, game_id: str) -> Response:
     return reply(show_view(game_id, table, viewer, next_game))
 
 
-@Route(history, "GET", f"{GAME}/record", Record, needs="optional token", refusals=(409,))
+@Route("GET /v1/games/<id>/record", Record, needs="optional token", refusals=(409,))
 def get_record(call: Call, game_id: str) -> Response:
     """All that it takes to play a finished game again, anywhere."""
     game, _ = GameCall(call, game_id), call.query()

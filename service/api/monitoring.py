@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate
 
-from flask import Blueprint, Response
+from flask import Response
 from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
@@ -23,8 +23,6 @@ from service.clock import now
 from service.runs.kinds import KINDS
 from service.storage import Store
 
-monitoring = Blueprint("monitoring", __name__)
-
 COUNTERS = {  # with the tags that hold each
     "moves": (keys.TAGS, "Moves stored, by humans and bots."),
     "conflicts": (keys.TAGS, "Appends that were decided again because the stream had moved."),
@@ -32,7 +30,7 @@ COUNTERS = {  # with the tags that hold each
 }
 
 
-@Route(monitoring, "GET", "/health", Health)
+@Route("GET /health", Health)
 def get_health(call: Call) -> Response:
     """200 only when the store answers, and takes writes: of a cluster, any one shard."""
     vitals, workers = call.store.vitals, None
@@ -44,9 +42,7 @@ def get_health(call: Call) -> Response:
     return reply({"status": status, "durable": durable, "workers": workers, "shards_down": down})
 
 
-@Route(
-    monitoring, "GET", "/metrics", needs="operator key", refusals=(403,), other_media="text/plain"
-)
+@Route("GET /metrics", needs="operator key", refusals=(403,), other_media="text/plain")
 def get_metrics(call: Call) -> Response:
     """Prometheus metrics of the whole service. A server on loopback alone asks for no key."""
     if not _is_private(call):
@@ -79,7 +75,9 @@ class ServiceMetrics(Collector):
             counts = self.vitals.counts([keys.SERVICE])
             yield from (_requests(counts), _durations(counts))
             yield _gauge("cardfold_workers", "Live workers.", "queue", self.vitals.workers())
-        yield _gauge("cardfold_queue_depth", "Jobs that wait.", "queue", self.store.jobs.depths())
+        with suppress(RedisError):
+            depths = self.store.jobs.depths()
+            yield _gauge("cardfold_queue_depth", "Jobs that wait.", "queue", depths)
         due_at = self.store.indexes.oldest_due()
         age = 0 if due_at is None else max(0, now() - due_at) / 1000
         about = "How long the oldest turn of a bot or a clock has been due."

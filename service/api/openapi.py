@@ -3,22 +3,24 @@
 import inspect
 import re
 from functools import cache
-from typing import Any
+from typing import cast
 
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from cardfold import __version__
-from cardfold.engine import Json
+from cardfold.engine import Json, Value
 from cardfold.games import GAMES
 from cardfold.input.fields import AnyOf
 from schemas.problems import KINDS
 from schemas.replies import ProblemReport
-from service.api.components import Components, Fields
+from schemas.requests import AutoplayRequest, JoinRequest, StartRequest
+from schemas.typed import schema_for
+from service.api.components import ComponentConverter, Components, Fields
 from service.api.errors import MEDIA_TYPE
 from service.api.examples import EXAMPLES
-from service.api.routing import ROUTES, Body, Handler, Route
+from service.api.routing import ROUTES, Route
 
 ABOUT = (
     "Card games as event logs: create a game, move, replay it, and simulate millions. "
@@ -45,16 +47,17 @@ LAST_EVENT_ID = {
     "schema": {"type": "string"},
 }
 LOCATION = {"description": "Where to read it.", "required": True, "schema": {"type": "string"}}
+MAY_BE_EMPTY = (JoinRequest, StartRequest, AutoplayRequest)
 EVENTS_IN = {
     "text/event-stream": "Each message has an `Event` as its data, and that `seq` as its id.",
     "application/x-ndjson": "Each line is an `Event`.",
 }
 
 
-def _new_spec(plugin: MarshmallowPlugin) -> tuple[APISpec, Any]:
+def _new_spec(plugin: MarshmallowPlugin) -> tuple[APISpec, ComponentConverter]:
     info = {"description": ABOUT, "license": {"name": "MIT", "identifier": "MIT"}}
     spec = APISpec("cardfold", __version__, "3.1.0", [plugin], info=info, servers=[{"url": "/"}])
-    return spec, plugin.converter
+    return spec, cast(ComponentConverter, plugin.converter)
 
 
 def json_schema(schema: type[Schema]) -> Json:
@@ -71,56 +74,66 @@ def _document(*games: object) -> Json:
     spec, converter = _new_spec(Components())
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     spec.components.security_scheme("key", {"type": "apiKey", "in": "header", "name": "X-API-Key"})
-    for route, handler in ROUTES:
+    for route in ROUTES:
         path = route.path.replace("<", "{").replace(">", "}")
-        spec.path(path, operations={route.method.lower(): _operation(route, handler, converter)})
+        spec.path(path, operations={route.method.lower(): _operation(route, converter)})
     return spec.to_dict()
 
 
-def _operation(route: Route, handler: Handler, converter: Any) -> Json:
+def _operation(route: Route, converter: ComponentConverter) -> Json:
     in_path = [
         {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
         for name in re.findall(r"<(\w+)>", route.path)
     ]
-    stores = route.method == "POST" and route.blueprint.name not in ("replays", "views")
+    stores = route.method == "POST" and route.path not in ("/v1/replays", "/v1/views")
     operation: Json = {
-        "operationId": handler.__name__,
-        "tags": [route.blueprint.name],
-        "summary": inspect.getdoc(handler),
+        "operationId": route.handler.__name__,
+        "tags": [_tag(route)],
+        "summary": inspect.getdoc(route.handler),
         "security": SECURITY[route.needs],
-        "parameters": [*in_path, {"in": "query", "schema": route.query}]
+        "parameters": [*in_path, {"in": "query", "schema": schema_for(route.query)}]
         + [IDEMPOTENCY_KEY] * stores
         + [LAST_EVENT_ID] * (route.other_media == "text/event-stream"),
         "responses": {route.status: _success(route, converter)}
         | {status: _refusal(status) for status in _refusals(route)},
     }
-    if route.body:
-        operation["requestBody"] = _body(route.body, EXAMPLES[handler.__name__](), converter)
+    if route.bodies:
+        operation["requestBody"] = _body(route, converter)
     return operation
 
 
-def _body(body: Body, examples: Json, converter: Any) -> Json:
-    if isinstance(body, AnyOf):
-        schema, required = converter.any_of(body.union), True
-    elif isinstance(body, tuple):
-        schema, required = {"oneOf": list(map(converter.resolve_nested_schema, body))}, True
-    else:
-        schema, required = body, any(field.required for field in body().fields.values())
-    content = {"schema": schema, "examples": examples}
-    return {"required": required, "content": {"application/json": content}}
+def _tag(route: Route) -> str:
+    """Generated clients name their modules after it."""
+    module = route.handler.__module__.rpartition(".")[2]
+    return route.path.split("/")[2] if module == "queued" else module
 
 
-def _success(route: Route, converter: Any) -> Json:
+def _body(route: Route, converter: ComponentConverter) -> Json:
+    forms = [
+        converter.any_of(body.union)
+        if isinstance(body, AnyOf)
+        else converter.resolve_nested_schema(schema_for(body) if issubclass(body, Value) else body)
+        for body in route.bodies
+    ]
+    examples = EXAMPLES[route.handler.__name__]()
+    content = {"schema": {"oneOf": forms} if forms[1:] else forms[0], "examples": examples}
+    return {
+        "required": route.bodies[0] not in MAY_BE_EMPTY,
+        "content": {"application/json": content},
+    }
+
+
+def _success(route: Route, converter: ComponentConverter) -> Json:
     content: Json = {"application/json": {"schema": route.reply}} if route.reply else {}
     if route.other_media:
         content[route.other_media] = {"schema": _text(route.other_media, converter)}
     success: Json = {"description": "Success."}
-    if route.method == "POST" and any(other.path == f"{route.path}/<id>" for other, _ in ROUTES):
+    if route.method == "POST" and any(other.path == f"{route.path}/<id>" for other in ROUTES):
         success["headers"] = {"Location": LOCATION}
     return success | ({"content": content} if content else {})
 
 
-def _text(media_type: str, converter: Any) -> Json:
+def _text(media_type: str, converter: ComponentConverter) -> Json:
     """The body is text, and a client that took it for one event would fail to read it."""
     if media_type not in EVENTS_IN:
         return {"type": "string"}

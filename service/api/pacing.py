@@ -17,9 +17,10 @@ LONG_REPLAY = 2_000  # events
 SLICE_SECONDS = 0.002
 
 
-def require_legal_moves(call: Call, record: Record) -> None:
+def legal_record(call: Call, record: Record) -> Record:
     for _ in paced(call, Replay(GAMES[record.game], record).events()):
         pass  # an illegal move raises
+    return record
 
 
 def paced(call: Call, events: Iterable[T]) -> Iterator[T]:

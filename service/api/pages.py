@@ -2,11 +2,11 @@
 
 from importlib.resources import files
 
-from flask import Blueprint, Response, render_template, request, send_from_directory
+from flask import Blueprint, Response, render_template, send_from_directory
 from jinja2.utils import htmlsafe_json_dumps
 
 from service.api.openapi import document
-from service.api.routing import reply
+from service.api.routing import reply, sub_path
 
 WEB = str(files("service") / "web")
 POLICY = (
@@ -36,14 +36,14 @@ def page(name: str = "index.html") -> Response:
 
 @pages.get("/openapi.json")
 def openapi() -> Response:
-    root = request.script_root
+    root = sub_path()
     return reply(document() | ({"servers": [{"url": root}]} if root else {}))
 
 
 @docs.get("/docs/")
 @docs.get("/docs/index.html")
 def swagger_ui() -> str:
-    root = request.script_root
+    root = sub_path()
     config = SWAGGER_UI | {"url": f"{root}/openapi.json"}
     return render_template(
         "index.template.html",

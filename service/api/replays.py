@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from tempfile import SpooledTemporaryFile
 
-from flask import Blueprint, Response
+from flask import Response
 
 from cardfold.engine import Event, Json
 from cardfold.engine.replay import Replay
@@ -20,32 +20,28 @@ from service.api.callers import require_api_key
 from service.api.history import require_event, require_seat
 from service.api.routing import Route, reply
 
-replays = Blueprint("replays", __name__)
 NDJSON = "application/x-ndjson"
 
 
 @Route(
-    replays,
-    "POST",
-    "/v1/replays",
+    "POST /v1/replays",
     replies.ReplayedGame,
-    body=ReplayRequest,
-    query=ReplayQuery,
+    bodies=(ReplayRequest,),
     needs="key",
     other_media=NDJSON,
 )
-def replay_from_seed(call: Call) -> Response:
+def replay_from_seed(call: Call[ReplayQuery]) -> Response:
     """Play a record, or as much of one as is given. As NDJSON, all its events, one a line."""
     require_api_key(call)
     record, query = ReplayRequest.read(call.json()), call.query()
     guards.limit_rounds(call, record)
-    require_seat(query["seat"], len(record.players))
+    require_seat(query.seat, len(record.players))
     guards.limit_rate(call)
     replay = Replay(GAMES[record.game], record)
-    viewer = Viewer(query["seat"], open_cards=query["seat"] is None)
-    events = _numbered(call, replay, query["at"])
+    viewer = Viewer(query.seat, open_cards=query.seat is None)
+    events = _numbered(call, replay, query.at)
     show = partial(show_event, viewer=viewer)
-    after, until = query["after"], query["after"] + query["limit"]
+    after, until = query.after, query.after + query.limit
     if call.request.accept_mimetypes.best_match(["application/json", NDJSON]) == NDJSON:
         return _lines(show(seq, event) for seq, event in events if seq > after)
     page = [show(seq, event) for seq, event in events if after < seq <= until]

@@ -1,63 +1,69 @@
 """Declaring a route once, for Flask and for the OpenAPI document, and replying from it."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import get_args, get_type_hints
 
-from flask import Blueprint, Response, request
+from flask import Flask, Response, request
 from marshmallow import Schema
 
+from cardfold.engine import Value
 from cardfold.engine.values import encode
 from cardfold.input.fields import AnyOf
 from cardfold.input.requests import ReplayRequest
 from schemas import limits
 from schemas.queries import NoQuery
-from service.api.call import Call
-from service.api.context import context
+from service.api.call import Call, Context
 from service.games import own_rules
 
 Handler = Callable[..., Response]
-Body = type[Schema] | tuple[type[Schema], ...] | AnyOf  # of several schemas, any one
+SUB_PATH = re.compile(r"(/[\w~-][\w.~-]*)+", re.ASCII)  # which can lead to no other site
 
 
-@dataclass(frozen=True)
+@dataclass
 class Route:
-    """A decorator. The handler's docstring describes the route."""
+    """A decorator. The handler gives the route its name, its description and its query's type."""
 
-    blueprint: Blueprint
-    method: str
-    path: str
+    line: str  # the method and the path
     reply: type[Schema] | None = None
     status: int = 200
-    body: Body | None = None
-    query: type[Schema] = NoQuery
+    bodies: tuple[type[Schema] | type[Value] | AnyOf, ...] = ()  # of which it takes any one
     needs: str | None = None  # "token", "optional token", "key" or "operator key"
     refusals: tuple[int, ...] = ()  # besides those that follow from the above
     other_media: str | None = None
 
     def __call__(self, handler: Handler) -> Handler:
-        bodies = self.body if isinstance(self.body, tuple) else (self.body,)
-        is_record = any(isinstance(one, type) and issubclass(one, ReplayRequest) for one in bodies)
-        most_bytes = limits.RECORD_BYTES if is_record else limits.BODY_BYTES
+        self.handler, (self.method, self.path) = handler, self.line.split()
+        self.query: type[Value] = (*get_args(get_type_hints(handler)["call"]), NoQuery)[0]
+        ROUTES.append(self)
+        return handler
+
+    def add_to(self, app: Flask, context: Context) -> None:
+        is_record = any(isinstance(b, type) and issubclass(b, ReplayRequest) for b in self.bodies)
+        too_many_bytes = 1 + (limits.RECORD_BYTES if is_record else limits.BODY_BYTES)
 
         def view(**path: str) -> Response:
             current = request._get_current_object()  # type: ignore[attr-defined]
+            current.max_content_length = too_many_bytes
             try:
-                return handler(Call(current, context(), self.query, most_bytes), *path.values())
+                return self.handler(Call(current, context, self.query), *path.values())
             except SystemExit as error:  # which Flask would let end the process
                 raise own_rules.failure(error) or error from None
 
-        self.blueprint.add_url_rule(self.path, handler.__name__, view, methods=[self.method])
-        ROUTES.append((self, handler))
-        return handler
+        app.add_url_rule(self.path, self.handler.__name__, view, methods=[self.method])
 
 
-ROUTES: list[tuple[Route, Handler]] = []
+ROUTES: list[Route] = []
 
 
-def reply(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    if headers and "Location" in headers:  # a proxy may serve us under a sub-path
-        headers = {**headers, "Location": request.script_root + headers["Location"]}
+def sub_path() -> str:
+    """Under which a trusted proxy serves us."""
+    return root if SUB_PATH.fullmatch(root := request.script_root) else ""
+
+
+def reply(value: object, status: int = 200, location: str | None = None) -> Response:
+    headers = {"Location": sub_path() + location} if location else None
     return Response(encode(value) + b"\n", status, headers, content_type="application/json")
 
 

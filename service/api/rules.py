@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from flask import Blueprint, Response
+from flask import Response
 
 from cardfold.engine import Game, Json
 from cardfold.engine.errors import Problem
@@ -15,8 +15,6 @@ from schemas.replies import AllRules, GameRules
 from service.api.call import Call
 from service.api.openapi import json_schema
 from service.api.routing import Route, reply
-
-rules = Blueprint("rules", __name__)
 
 
 @cache
@@ -34,14 +32,14 @@ def _describe(game: Game) -> Json:
     }
 
 
-@Route(rules, "GET", "/v1/rules", AllRules)
+@Route("GET /v1/rules", AllRules)
 def list_rules(call: Call) -> Response:
     """Every game, with its players, options and bots."""
     call.query()
     return reply({"games": [_describe(game) for game in GAMES.values()]})
 
 
-@Route(rules, "GET", "/v1/rules/<game>", GameRules)
+@Route("GET /v1/rules/<game>", GameRules)
 def get_rules(call: Call, game: str) -> Response:
     """One game's players, options and bots."""
     if not (found := find_game(game)):

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, Response
-from msgspec.structs import replace
+from flask import Response
+from msgspec import UNSET
 
-from cardfold.engine import Json, invalid
+from cardfold.engine import invalid, replace
 from cardfold.engine.draft import Draft
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import HUMAN, Seat, SeatTaken
@@ -17,20 +17,19 @@ from service import keys
 from service.api import guards
 from service.api.call import Call
 from service.api.game_call import GameCall, rematch_of, view_of
-from service.api.games import GAME, secret_seed
+from service.api.games import secret_seed
 from service.api.history import require_seat
 from service.api.routing import Route, reply
 from service.api.tokens import hash_token
 from service.games import commands
 from service.store.receipts import Receipt, Repeated
 
-seats = Blueprint("seats", __name__)
 
-
-@Route(seats, "GET", "/v1/games", Lobby, query=LobbyQuery)
-def list_games(call: Call) -> Response:
+@Route("GET /v1/games", Lobby)
+def list_games(call: Call[LobbyQuery]) -> Response:
     """The lobby: listed games with an open seat, newest first."""
-    ids, following = call.store.indexes.lobby(**call.query())
+    query = call.query()
+    ids, following = call.store.indexes.lobby(query.after, query.limit)
     found = []
     for game_id in ids:
         with suppress(Problem):  # deleted meanwhile, damaged, or of a newer format
@@ -39,16 +38,16 @@ def list_games(call: Call) -> Response:
     return reply({"games": shown, "next": following})
 
 
-@Route(seats, "POST", f"{GAME}/seats", Joined, 201, JoinRequest, refusals=(401, 409))
+@Route("POST /v1/games/<id>/seats", Joined, 201, (JoinRequest,), refusals=(401, 409))
 def join_game(call: Call, game_id: str) -> Response:
     """Take the first open seat. Play starts when none is left."""
     game = GameCall(call, game_id)
-    body, _ = call.body(JoinRequest), call.query()
+    body = call.body(JoinRequest)
 
     def token_hash() -> str:
         return hash_token(game.idempotency.token("seat"))
 
-    game.act(body, lambda draft: draft.join(Seat(HUMAN, body["name"], token_hash())))
+    game.act(body, lambda draft: draft.join(Seat(HUMAN, body.name, token_hash())))
     seat = _seat_taken_with(token_hash(), game)
     return reply({"id": game_id, "seat": seat, "token": game.idempotency.token("seat")}, 201)
 
@@ -62,13 +61,13 @@ def _seat_taken_with(token_hash: str, game: GameCall) -> int:
     return next(taken.seat for taken in joins if taken.player.token_hash == token_hash)
 
 
-@Route(seats, "POST", f"{GAME}/leave", View, needs="token", refusals=(409, 429))
+@Route("POST /v1/games/<id>/leave", View, needs="token", refusals=(409, 429))
 def leave_game(call: Call, game_id: str) -> Response:
     """Give up the caller's seat before the deal. Its token is then void."""
     game = GameCall(call, game_id, voids_token=True)
     if not game.stored.receipt:
         game.caller.require_seat()
-    body, _ = call.body(EmptyRequest), call.query()
+    body = call.body(EmptyRequest)
 
     def decide(draft: Draft) -> None:
         draft.leave(game.caller.require_seat())
@@ -78,23 +77,21 @@ def leave_game(call: Call, game_id: str) -> Response:
     return reply(view_of(call.store, game.stored))
 
 
-@Route(seats, "POST", f"{GAME}/start", View, body=StartRequest, needs="token", refusals=(409,))
+@Route("POST /v1/games/<id>/start", View, bodies=(StartRequest,), needs="token", refusals=(409,))
 def start_game(call: Call, game_id: str) -> Response:
     """Fill the open seats with a bot. Only the owner may."""
     game = GameCall(call, game_id)
     game.caller.require_owner()
-    body, _ = call.body(StartRequest), call.query()
-    _require_bot(game, body)
-    game.act(body, lambda draft: draft.start(body["bot"]))
+    body = call.body(StartRequest)
+    _require_bot(game, body.bot)
+    game.act(body, lambda draft: draft.start(body.bot))
     return reply(game.view())
 
 
 @Route(
-    seats,
-    "POST",
-    f"{GAME}/autoplay",
+    "POST /v1/games/<id>/autoplay",
     View,
-    body=AutoplayRequest,
+    bodies=(AutoplayRequest,),
     needs="token",
     refusals=(409, 429),
 )
@@ -105,42 +102,41 @@ def set_autoplay(call: Call, game_id: str) -> Response:
         game.caller.require_seat()
     if not game.table.created.allow_autoplay:
         raise Problem("forbidden", "This game was created without autoplay.")
-    body, _ = call.body(AutoplayRequest), call.query()
-    _require_bot(game, body)
-    seat = _absentee(game, body) if game.caller.is_owner else game.caller.require_seat(body)
+    body = call.body(AutoplayRequest)
+    _require_bot(game, body.bot)
+    seat = _absentee(game, body) if game.caller.is_owner else game.caller.require_seat(body.seat)
 
     def decide(draft: Draft) -> None:
         if game.caller.is_owner:
             absent_ms = int(1000 * call.settings.absent_seconds)
             draft.require_absent(seat, absent_ms, call.store.uptime.resumed_at(game_id))
-        draft.autoplay(seat, body["bot"], body.get("pause_ms", 0))
+        draft.autoplay(seat, body.bot, body.pause_ms or 0)
         guards.limit_rate(call)  # or it could make a log grow without end
 
     game.act(body, decide)
     return reply(game.view())
 
 
-def _require_bot(game: GameCall, body: Json) -> None:
-    if why := lacking(game.table.game, body["bot"]):
+def _require_bot(game: GameCall, bot: str | None) -> None:
+    if why := lacking(game.table.game, bot):
         raise invalid({"bot": [why]})
 
 
-def _absentee(game: GameCall, body: Json) -> int:
-    if "seat" not in body:
+def _absentee(game: GameCall, body: AutoplayRequest) -> int:
+    if body.seat is UNSET:
         raise Problem("forbidden", "The owner's token has no seat. Name the absent one as `seat`.")
-    require_seat(body["seat"], game.table.setup.seats)
-    if body["bot"] is None:
+    require_seat(body.seat, game.table.setup.seats)
+    if body.bot is None:
         raise Problem("forbidden", "Only its own token takes a seat back. The owner names a `bot`.")
-    return int(body["seat"])
+    return body.seat
 
 
-@Route(seats, "POST", f"{GAME}/rematch", Joined, needs="token", refusals=(409, 429))
+@Route("POST /v1/games/<id>/rematch", Joined, needs="token", refusals=(409, 429))
 def rematch(call: Call, game_id: str) -> Response:
     """Play again with the same players and options. All who ask get the same game."""
     game = GameCall(call, game_id)
     seat = game.caller.require_seat()
-    body = call.body(EmptyRequest) | call.query()
-    receipt = game.idempotency.receipt(body)
+    receipt = game.idempotency.receipt(call.body(EmptyRequest))
     if not game.table.finished:
         raise Problem("not_finished", "A rematch can be had once this game is over.")
     next_game = rematch_of(call.store, game.stored)
@@ -150,8 +146,7 @@ def rematch(call: Call, game_id: str) -> Response:
     call.store.receipts.confirm(keys.game(game_id, "next"), next_game.encode())
     if receipt.key:
         call.store.receipts.keep(receipt._replace(value=next_game.encode()))
-    token = (call.header("Authorization") or "").split()[-1]
-    return reply({"id": next_game, "seat": seat, "token": token})
+    return reply({"id": next_game, "seat": seat, "token": call.token()})
 
 
 def _create_rematch(call: Call, game: GameCall) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from flask import Blueprint, Response
+from flask import Response
 from redis import RedisError
 
 from cardfold.engine import Event, Game
@@ -13,32 +13,24 @@ from cardfold.engine.events import GameFinished, SeatLeft
 from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, show_event
-from cardfold.input.base import read
+from cardfold.input.base import read_field
+from cardfold.input.fields import Integer
 from schemas.problems import status_of
-from schemas.queries import ResumeHeaders, StreamQuery
+from schemas.queries import StreamQuery
 from service import keys
 from service.api.call import Call
 from service.api.game_call import GameCall
-from service.api.games import GAME
 from service.api.history import require_event
 from service.api.routing import Route
 from service.games.log import GameLog
 from service.storage import Store
 from service.store.entries import BATCH
 
-stream = Blueprint("stream", __name__)
 MEDIA_TYPE = "text/event-stream"
 
 
-@Route(
-    stream,
-    "GET",
-    f"{GAME}/stream",
-    query=StreamQuery,
-    needs="optional token",
-    other_media=MEDIA_TYPE,
-)
-def stream_events(call: Call, game_id: str) -> Response:
+@Route("GET /v1/games/<id>/stream", needs="optional token", other_media=MEDIA_TYPE)
+def stream_events(call: Call[StreamQuery], game_id: str) -> Response:
     """The past events, then live ones, each with its `seq` as id. Ends after `game_finished`."""
     try:
         frames = _open(call, game_id)
@@ -55,12 +47,12 @@ def _is_event_source(call: Call) -> bool:
     return MEDIA_TYPE in (call.header("Accept") or "") or bool(call.header("Last-Event-ID"))
 
 
-def _open(call: Call, game_id: str) -> Iterator[bytes]:
+def _open(call: Call[StreamQuery], game_id: str) -> Iterator[bytes]:
     game = GameCall(call, game_id)
-    source, after = "after", call.query()["after"]
+    source, after = "after", call.query().after
     if last_seen := call.header("Last-Event-ID"):
         source = "Last-Event-ID"
-        after = read(ResumeHeaders().load, {source: last_seen})[source]
+        after = read_field(source, Integer(0, 2**53), last_seen)
     require_event(source, after, game.table.seq)
     if after < game.table.seq:
         # Damage is told now, while there can still be a status.

@@ -7,6 +7,8 @@ import re
 import secrets
 from base64 import urlsafe_b64encode
 
+from msgspec import to_builtins
+
 from cardfold.engine import invalid
 from cardfold.engine.errors import Problem, require_known
 from cardfold.engine.limits import FORMAT
@@ -50,7 +52,9 @@ class Idempotency:
             message = f"Must have 16 to 128 random characters, not {len(self._key)}."
             raise invalid({"Idempotency-Key": [message]})
         self._nonce = secrets.token_urlsafe(9)
-        self._fingerprint = _text(self._derive("body " + json.dumps(body, sort_keys=True))[:9])
+        self._fingerprint = _text(
+            self._derive("body " + json.dumps(to_builtins(body), sort_keys=True))[:9]
+        )
         value = f"{FORMAT} {self._fingerprint} {self._nonce}".encode()
         return Receipt(self.receipt_key, value, KEY_SECONDS)
 

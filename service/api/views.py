@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
 
-from flask import Blueprint, Response
+from flask import Response
 
 from cardfold.engine import Json
 from cardfold.engine.errors import Problem
 from schemas.problems import report_of
-from schemas.queries import ViewsQuery
+from schemas.queries import WaitQuery
 from schemas.replies import ViewResults
-from schemas.requests import ViewsRequest
+from schemas.requests import ViewsRequest, WatchedGame
 from service import keys
 from service.api.call import Call
 from service.api.callers import holder_of
@@ -21,21 +21,19 @@ from service.api.tokens import hash_token
 from service.games import own_rules
 from service.storage import Store
 
-views = Blueprint("views", __name__)
-
 
 class Looked(NamedTuple):
     result: Json
     ends_wait: bool
 
 
-@Route(views, "POST", "/v1/views", ViewResults, body=ViewsRequest, query=ViewsQuery)
-def get_views(call: Call) -> Response:
+@Route("POST /v1/views", ViewResults, bodies=(ViewsRequest,))
+def get_views(call: Call[WaitQuery]) -> Response:
     """The views of several games, each with its own token. One game's problem spoils no other."""
-    games, wait = call.body(ViewsRequest)["games"], call.query()["wait"]
+    games, wait = call.body(ViewsRequest).games, call.query().wait
     found = [_look(call.store, game) for game in games]
     if wait and games and not _any_ends_wait(found):
-        channels = [keys.game(game["id"], "events") for game in games]
+        channels = [keys.game(game.id, "events") for game in games]
         with closing(call.store.notifier.changes(set(channels), wait)) as changes:
             for changed in changes:
                 for n in (n for n, channel in enumerate(channels) if channel in changed):
@@ -49,10 +47,10 @@ def _any_ends_wait(found: Iterable[Looked]) -> bool:
     return any(looked.ends_wait for looked in found)
 
 
-def _look(store: Store, asked: Json) -> Looked:
-    result, token, after = {"id": asked["id"]}, asked["token"], asked["after"]
+def _look(store: Store, asked: WatchedGame) -> Looked:
+    result, token, after = {"id": asked.id}, asked.token, asked.after
     try:
-        game = store.log.load(asked["id"])
+        game = store.log.load(asked.id)
         token_hash = None if token is None else hash_token(token.strip())
         seat = holder_of(token_hash, game.table.created.owner_hash, game.table.seats).seat
         game.require_sound()

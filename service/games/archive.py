@@ -14,8 +14,8 @@ from cardfold.engine.snapshot import encode_snapshot
 from cardfold.engine.table import Table, evolve, fold, fold_log
 from cardfold.engine.values import encode
 from cardfold.games import GAMES
-from service.games.indexes import unscheduling
 from service.games.log import GameLog, indexing
+from service.games.schedule import unscheduling
 from service.games.uptime import Uptime
 from service.keys import ID
 from service.store.damage import MISSHAPEN, damaged

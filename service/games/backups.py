@@ -28,17 +28,17 @@ class Backups:
     def remember(self, game_ids: Iterable[str]) -> None:
         """As far as it can: a store that takes no writes must still be exported."""
         for tag, digest in _digests(game_ids).items():
-            redis, known = self.shards.of(tag).redis, keys.key(tag, "backups")
+            known = keys.key(tag, "backups")
             with suppress(ResponseError):
-                redis.zadd(known, {digest: now()}, nx=True)
-                redis.zremrangebyrank(known, 0, -REMEMBERED - 1)
+                self.shards.send(("ZADD", known, "NX", now(), digest))
+                self.shards.send(("ZREMRANGEBYRANK", known, 0, -REMEMBERED - 1))
 
     def never_held(self, game_ids: Collection[str]) -> set[str]:
         """Those of a backup's games that this store may never have had."""
         known = {
             tag
             for tag, digest in _digests(game_ids).items()
-            if self.shards.of(tag).redis.zscore(keys.key(tag, "backups"), digest)
+            if self.shards.send(("ZSCORE", keys.key(tag, "backups"), digest))
         }
         return {game_id for game_id in game_ids if game_id[0] not in known}
 

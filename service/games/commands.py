@@ -10,9 +10,12 @@ from service.clock import now
 from service.games.indexes import sharing
 from service.games.log import GameLog, StoredGame
 from service.games.own_rules import require_playable
+from service.games.schedule import lane_of
 from service.store.receipts import NO_RECEIPT, Receipt, Repeated
 from service.store.shares import NO_LIMIT, Share
 from service.store.streams import StreamMoved
+
+CALL_SECONDS = 0.5  # a job plays for longer than this, so it sees to the turns that follow
 
 
 def create(
@@ -23,7 +26,7 @@ def create(
     require_playable(draft.table)
     writes = [] if draft.table.finished else sharing(game_id, share)
     append = log.append(game_id, b"", draft.events, draft.table, receipt, writes)
-    return call_bots(log, StoredGame(game_id, draft.table, append))
+    return _call_bots(log, StoredGame(game_id, draft.table, append))
 
 
 def act(
@@ -31,17 +34,14 @@ def act(
     game: StoredGame,
     decide: Callable[[Draft], object],
     receipt: Receipt = NO_RECEIPT,
-    as_worker: bool = False,
 ) -> StoredGame:
     """Decide, append if the stream has not moved, else decide again.
 
     If the request turns out to have been made before, the game comes back with that receipt.
-    A worker calls the next bots itself, as they may have to wait.
     """
     while not game.receipt:
         if after := _try(log, game, decide, receipt):
-            already_called = game.table.turn == after.table.turn and game.table.bots_to_move
-            return after if already_called or as_worker else call_bots(log, after)
+            return _call_bots(log, after)
         game = log.load(game.id, receipt.key)
     log.database.receipts.confirm(receipt.key, game.receipt)
     return game
@@ -67,7 +67,7 @@ def _try(
     return StoredGame(game.id, draft.table, append, game.next_game)
 
 
-def call_bots(log: GameLog, game: StoredGame) -> StoredGame:
+def _call_bots(log: GameLog, game: StoredGame) -> StoredGame:
     if game.table.bots_to_move:
-        log.database.jobs.play_turns(game.id, urgent=not game.table.in_background)
+        log.database.jobs.call(lane_of(game.table), unless_within=CALL_SECONDS)
     return game

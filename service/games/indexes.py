@@ -7,43 +7,11 @@ from redis import ConnectionError
 
 from cardfold.engine.table import Table
 from service import keys
+from service.games.schedule import unscheduling
 from service.store.batcher import Command
-from service.store.script import Argument, Script, Scripts
+from service.store.script import Argument
 from service.store.shards import Server, Shards
 from service.store.shares import Share
-
-HEAD_START_MS = 1_500  # how long a sweep leaves a bot's turn to the job that was queued for it
-# After each attempt at a due turn, the wait for the next. A game that fails them all is left
-# alone for a long while, so that it holds up no other, but goes on once its fault is mended.
-RETRY_MS = (1_000, 2_000, *[4_000] * 10, 600_000)
-
-LEASE = Script(__package__, "lease")
-
-
-def scheduling(game_id: str, table: Table, now: int, is_put_off: bool = False) -> list[Command]:
-    """When a worker has something to do here, and when a sweep is to see to it."""
-    due_at = now if table.bots_to_move else table.deadline
-    if due_at is None:
-        return unscheduling(game_id)
-    if is_put_off:
-        due_at = sweep_at = max(due_at, now)
-    else:
-        sweep_at = due_at + HEAD_START_MS * bool(table.bots_to_move)
-    index = "background" if table.in_background else "due"
-    return [
-        *unscheduling(game_id),
-        _add(index, sweep_at, game_id),
-        _add("due_since", due_at, game_id),
-    ]
-
-
-def unscheduling(game_id: str) -> list[Command]:
-    due = [_remove(index, game_id) for index in ("due", "background", "due_since")]
-    return [*due, _remove("attempts", game_id, "HDEL")]
-
-
-def deferring(game_id: str, until: int) -> list[Command]:
-    return [("ZADD", keys.key(game_id[0], i), "XX", until, game_id) for i in ("due", "background")]
 
 
 def listing(game_id: str, table: Table, now: int) -> list[Command]:
@@ -64,7 +32,7 @@ def sharing(game_id: str, share: Share) -> list[Command]:
     return [("HSET", keys.key(game_id[0], "shares"), game_id, value)] if share.allowed else []
 
 
-def removing(game_id: str, listed_as: str | bytes) -> list[Command]:
+def removing(game_id: str, listed_as: str) -> list[Command]:
     return [
         *unscheduling(game_id),
         *(_remove(index, game_id) for index in ("unfinished", "unpacked", "packed")),
@@ -87,8 +55,8 @@ def _remove(index: str, game_id: str, command: str = "ZREM") -> Command:
 
 
 class Indexes:
-    def __init__(self, shards: Shards, scripts: Scripts) -> None:
-        self.shards, self.scripts = shards, scripts
+    def __init__(self, shards: Shards) -> None:
+        self.shards = shards
 
     def _gather(self, command: str, index: str, *arguments: Argument) -> list[bytes]:
         """A shard that is down must not hold up the games on the others."""
@@ -100,18 +68,13 @@ class Indexes:
         found = self._gather("ZRANGEBYSCORE", index, 0, moment, "LIMIT", 0, 50)
         return [game_id.decode() for game_id in found]
 
-    def lease(self, game_id: str, now: int, is_attempt: bool, index: str = "due") -> int:
-        """Take a due game from other sweeps. Gives the attempt's number, or 0 if one was first."""
-        used = [keys.key(game_id[0], name) for name in (index, "attempts")]
-        return int(self.scripts.run(LEASE, used, [game_id, now, int(is_attempt), *RETRY_MS]))
-
     def time_of(self, game_id: str, index: str) -> float:
-        found = self.shards.of(game_id[0]).send(("ZSCORE", keys.key(game_id[0], index), game_id))
+        found = self.shards.send(("ZSCORE", keys.key(game_id[0], index), game_id))
         return float(found or inf)
 
     def share_of(self, game_id: str) -> Share | None:
         """Its creator's, in events a minute, if that has a limit."""
-        found = self.shards.of(game_id[0]).send(("HGET", keys.key(game_id[0], "shares"), game_id))
+        found = self.shards.send(("HGET", keys.key(game_id[0], "shares"), game_id))
         client, _, allowed = (found or b"").decode().partition(" ")
         return Share(client, int(allowed)) if found else None
 
@@ -125,6 +88,11 @@ class Indexes:
         found = self._gather("ZREVRANGEBYLEX", "lobby", start, "-", "LIMIT", 0, limit + 1)
         page = [entry.decode() for entry in sorted(found, reverse=True)[:limit]]
         return [entry.partition("-")[2] for entry in page], page[-1] if found[limit:] else None
+
+    def listed_as(self, game_id: str) -> str:
+        """The entry in the lobby of a game that cannot be loaded."""
+        entries = self.shards.send(("ZRANGE", keys.key(game_id[0], "lobby"), 0, -1))
+        return next((one for one in map(bytes.decode, entries) if one.endswith(game_id)), "")
 
     def all_games(self) -> Iterator[str]:
         """From the logs themselves, so that no fault in an index can hide a game."""

@@ -10,7 +10,8 @@ from cardfold.engine.events import Seat
 from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from service import keys
-from service.games import indexes
+from service.clock import now
+from service.games import indexes, schedule
 from service.games.aggregate import Tables, decoded
 from service.store.batcher import Command
 from service.store.damage import MISSHAPEN
@@ -86,7 +87,7 @@ class GameLog:
     def salvage(self, game_id: str) -> tuple[str | None, Sequence[Seat]] | None:
         """The hash of a damaged game's owner's token, and as far as they are known, its seats."""
         parts = (keys.game(game_id, part) for part in ("events", "snapshot"))
-        value, snapshot = self.database.shards.of(game_id[0]).send(("MGET", *parts))
+        value, snapshot = self.database.shards.send(("MGET", *parts))
         table = None
         with suppress(*MISSHAPEN):
             table = self.streams.from_snapshot(snapshot)
@@ -98,18 +99,23 @@ class GameLog:
 
     def reschedule(self, game: StoredGame, not_before: int) -> None:
         """Put off whatever is due, unless the game has moved on. That is no failed attempt."""
-        writes = indexes.scheduling(game.id, game.table, not_before, is_put_off=True)
+        writes = schedule.scheduling(game.id, game.table, now(), not_before)
         self.streams.write_if(game.id, game.append, writes)
 
     def unschedule(self, game_id: str) -> None:
         """For a game that is gone, as when an operator has deleted its stream by hand."""
-        self.streams.write_if(game_id, GONE, indexes.unscheduling(game_id))
+        self.streams.write_if(game_id, GONE, schedule.unscheduling(game_id))
 
     def put_aside(self, game_id: str, append: bytes, error: str, until: int) -> None:
         """For a game whose rules have failed. Those who wait on it are told why."""
         note = ("SET", keys.game(game_id, "error"), b"%s %s" % (append, error.encode()))
         wake = ("WAKE", keys.game(game_id, "events"))
-        self.streams.write_if(game_id, append, [note, *indexes.deferring(game_id, until), wake])
+        self.streams.write_if(game_id, append, [note, *schedule.deferring(game_id, until), wake])
+
+    def take_up(self, game_id: str) -> None:
+        """If it was put aside, as its rules may have been mended."""
+        if note := self.database.shards.send(("GET", keys.game(game_id, "error"))):
+            self.streams.write_if(game_id, note.partition(b" ")[0], schedule.deferring(game_id, 0))
 
     def delete(self, game: StoredGame, latest: bytes = ANY) -> None:
         listed_as = indexes.lobby_entry(game.id, game.table)
@@ -117,8 +123,7 @@ class GameLog:
 
     def delete_remains(self, game_id: str, latest: bytes = ANY) -> None:
         """Delete whatever is left of a game that cannot be loaded."""
-        redis, lobby = self.database.shards.of(game_id[0]).redis, keys.key(game_id[0], "lobby")
-        listed_as = next((entry for entry, _ in redis.zscan_iter(lobby, f"*-{game_id}", 1_000)), "")
+        listed_as = indexes.Indexes(self.database.shards).listed_as(game_id)
         self.streams.delete(game_id, indexes.removing(game_id, listed_as), latest)
 
     def link(self, game_id: str, next_game: str) -> None:
@@ -130,7 +135,7 @@ class GameLog:
 
 def indexing(game_id: str, events: Sequence[Event], table: Table) -> list[Command]:
     at = events[-1].at or 0
-    writes = indexes.scheduling(game_id, table, at) + indexes.listing(game_id, table, at)
+    writes = schedule.scheduling(game_id, table, at) + indexes.listing(game_id, table, at)
     if moves := sum(isinstance(event, MoveEvent) for event in events):
         writes.append(("HINCRBY", keys.key(game_id[0], "counters"), "moves", moves))
     return writes

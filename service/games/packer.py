@@ -21,7 +21,7 @@ def pack(log: GameLog, game_id: str) -> None:
     """One that is damaged, or of a newer format, stays as it is, and is not tried again."""
     unpacked, done = (keys.key(game_id[0], index) for index in ("unpacked", "packed"))
     latest = log.entries.latest_append(game_id)
-    if not (finished_at := log.database.shards.of(game_id[0]).send(("ZSCORE", unpacked, game_id))):
+    if not (finished_at := log.database.shards.send(("ZSCORE", unpacked, game_id))):
         return
     # ZREM goes first, so that a full Redis can make room this way.
     writes: list[Command] = [("ZREM", unpacked, game_id), ("ZADD", done, finished_at, game_id)]

@@ -12,7 +12,7 @@ from cardfold.engine.limits import GAME_FORMAT
 from service import keys
 from service.clock import now
 from service.runs.run import Run, Tally
-from service.store.batcher import Command, Reply
+from service.store.batcher import Command, Reply, paired
 from service.store.damage import MISSHAPEN, damaged
 from service.store.database import Database
 from service.store.receipts import NO_RECEIPT, Receipt, Repeated
@@ -43,7 +43,7 @@ class StoredRun(NamedTuple):
 
 class Runs:
     def __init__(self, database: Database, kind: type[Run]) -> None:
-        self.shard, self.scripts = database.shards.of(kind.tag), database.scripts
+        self.shards, self.scripts = database.shards, database.scripts
         self.kind, self.tag = kind, kind.tag
         self._active = self.key("active")  # ranked by whose turn it is
         self._ended = self.key("ended")
@@ -56,7 +56,7 @@ class Runs:
     def load(self, run_id: str) -> StoredRun:
         found: Reply = [None]
         if keys.ID.fullmatch(run_id):
-            found = self.shard.redis.hmget(self.key(run_id), ["run", "version", "tally"])
+            found = self.shards.send(("HMGET", self.key(run_id), "run", "version", "tally"))
         if found[0] is None:
             raise Problem("not_found", f"There is no {self.kind.noun} with this id.")
         return StoredRun(self._decode(run_id, found[0]), *found[1:])
@@ -96,7 +96,7 @@ class Runs:
     def cancel(self, run_id: str) -> StoredRun:
         self.change(run_id, Run.cancel)
         stored = self.load(run_id)
-        self.shard.confirm(("HGET", self.key(run_id), "version"), stored.version)
+        self.shards.confirm(("HGET", self.key(run_id), "version"), stored.version)
         return stored
 
     def _save(
@@ -133,16 +133,12 @@ class Runs:
 
     def active(self) -> list[str]:
         """The unfinished ones: first the young, then whichever has waited longest."""
-        return _ids(self.shard.redis.zrange(self._active, 0, -1))
+        return list(map(bytes.decode, self.shards.send(("ZRANGE", self._active, 0, -1))))
 
     def clients(self) -> dict[str, str]:
         """By run. One that 1.0.0 queued has none."""
-        found: Reply = self.shard.redis.hgetall(self._clients)
+        found = paired(self.shards.send(("HGETALL", self._clients)))
         return {run_id.decode(): client.decode() for run_id, client in found.items()}
 
     def ended(self, until: int) -> list[str]:
-        return _ids(self.shard.redis.zrangebyscore(self._ended, 0, until))
-
-
-def _ids(members: Reply) -> list[str]:
-    return [member.decode() for member in members]
+        return list(map(bytes.decode, self.shards.send(("ZRANGEBYSCORE", self._ended, 0, until))))

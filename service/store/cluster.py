@@ -6,28 +6,28 @@ names a key which does not exist, as most of ours do, would run on neither until
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import Any, NoReturn
 
 from redis import ConnectionError, Redis, TimeoutError
 from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainError
 
 from service import keys
-from service.store.batcher import Command
+from service.store.batcher import Command, Reply
 from service.store.connection import TIMEOUT, ClusterUrl, connect
 from service.store.replication import Replicas
 from service.store.sentinel import Address
-from service.store.shards import Awaited, Server, Shard, Shards
+from service.store.shards import Awaited, Server, Shards
 from service.store.topology import Topology
 
 PATIENCE_SECONDS = 3  # for a slot that moves, or a cluster that is electing a primary
 NOT_RUN = (AskError, TryAgainError, ClusterDownError)  # MOVED is an AskError too
 NO_ANSWER = (ConnectionError, TimeoutError)
+FIRST_KEY: dict[object, int] = {"EVAL": 3, "EVALSHA": 3, "XINFO": 2}
 
 
 def tag_in(command: Command) -> str:
-    return keys.tag_of(str(command[3 if command[0] in ("EVAL", "EVALSHA") else 1]))
+    return keys.tag_of(str(command[FIRST_KEY.get(command[0], 1)]))
 
 
 class Cluster(Shards):
@@ -37,15 +37,11 @@ class Cluster(Shards):
         self._url, self._connections, self._replicas = url, connections, replicas
         self.topology = Topology(url.seeds, self.client_of)
         self._servers: dict[Address, Server] = {}
-        self._shards: dict[str, Shard] = {}
         self._lock = threading.Lock()
 
     def client_of(self, address: Address) -> Redis:
         """A small one of its own, to ask about the node itself."""
         return connect(self._url.of(address), connections=2, patience=TIMEOUT / 2)
-
-    def of(self, tag: str) -> Shard:
-        return self._shards.get(tag) or self._shards.setdefault(tag, _Slot(self, tag))
 
     def home(self, tag: str) -> str:
         return tag
@@ -64,12 +60,12 @@ class Cluster(Shards):
     def layout(self) -> object:
         return self.topology.changes
 
-    def call(self, tag: str, use: Callable[[Server], Any]) -> Any:
-        give_up_at, pause = time.monotonic() + PATIENCE_SECONDS, 0.001
+    def send(self, command: Command, confirmed: bool = False) -> Reply:
+        tag, give_up_at, pause = tag_in(command), time.monotonic() + PATIENCE_SECONDS, 0.001
         while True:
             address = self._address_of(tag)
             try:
-                return use(self._at(address))
+                return self._at(address).batcher(confirmed).send(command)
             except (*NOT_RUN, *NO_ANSWER) as error:
                 self._learn_from(error, address)
                 if isinstance(error, NO_ANSWER):
@@ -83,17 +79,17 @@ class Cluster(Shards):
             address = self._address_of(tag_in(command))
         except NO_ANSWER as error:
             return partial(lambda known: known, error)
-        inbox = self._at(address).post(command, confirmed)
+        inbox = self._at(address).batcher(confirmed).post(command)
         return lambda: self._learn_from(inbox.get(), address)
 
-    def gather(self, commands: Iterable[Command]) -> list[Any]:
+    def gather(self, commands: Iterable[Command]) -> list[Reply]:
         replies = self.attempt(commands := list(commands))
         return [
-            self.of(tag_in(command)).send(command) if isinstance(reply, Exception) else reply
+            self.send(command) if isinstance(reply, Exception) else reply
             for command, reply in zip(commands, replies, strict=True)
         ]
 
-    def gather_available(self, commands: Iterable[Command]) -> list[Any]:
+    def gather_available(self, commands: Iterable[Command]) -> list[Reply]:
         """A slot that is moving may still answer one command, but no script would follow."""
         probed = [c for one in commands for c in (one, ("EXISTS", keys.probe(tag_in(one))))]
         replies = self.attempt(probed)
@@ -119,32 +115,9 @@ class Cluster(Shards):
                     self._servers[address] = Server(redis, replicas, tag_in)
         return self._servers[address]
 
-    def _learn_from(self, reply: Any, address: Address) -> Any:
+    def _learn_from(self, reply: Reply, address: Address) -> Reply:
         if isinstance(reply, MovedError):
             self.topology.moved(reply.slot_id, (reply.host or address[0], reply.port))
         elif isinstance(reply, NO_ANSWER):
             self.topology.silent.add(address)
         return reply
-
-
-class _Slot(Shard):
-    def __init__(self, cluster: Cluster, tag: str) -> None:
-        self._call = partial(cluster.call, tag)
-        self.redis = _Routed(self._call)
-
-    def send(self, command: Command, confirmed: bool = False) -> Any:
-        return self._call(lambda server: server.send(command, confirmed))
-
-
-class _Routed(Redis):
-    """redis-py's commands, each on whichever server holds the slot by then."""
-
-    def __init__(self, call: Callable[[Callable[[Server], Any]], Any]) -> None:
-        super().__init__()
-        self._call = call
-
-    def execute_command(self, *args: Any, **options: Any) -> Any:
-        return self._call(lambda server: server.redis.execute_command(*args, **options))
-
-    def pipeline(self, *args: Any, **options: Any) -> NoReturn:
-        raise NotImplementedError("A pipeline would not follow the slot. Use Shards.gather.")

@@ -1,7 +1,7 @@
 """Reaching Redis: by a plain URL, over TLS, through Sentinel, or as a cluster's node."""
 
 import re
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
 from redis import Redis
@@ -10,7 +10,7 @@ from redis.connection import URL_QUERY_ARGUMENT_PARSERS, parse_url
 from redis.exceptions import ConnectionError, ReadOnlyError
 from redis.retry import Retry
 
-from service.store.fair_queue import FairQueue
+from cardfold.engine import Json
 from service.store.pool import Pool, SentinelPool
 from service.store.sentinel import Address, Sentinels
 
@@ -51,18 +51,17 @@ def is_cluster(url: str) -> bool:
     return url.partition("://")[0].endswith("+cluster")
 
 
-def connect(url: str, connections: int, resend: bool = True, patience: float = TIMEOUT) -> Redis:
+def connect(url: str, connections: int, patience: float = TIMEOUT) -> Redis:
     """A client on a bounded pool. Raises ValueError for a URL that can't be read."""
-    options: dict[str, Any] = {
+    options: Json = {
         "max_connections": connections,
-        "queue_class": FairQueue,
         "timeout": TIMEOUT,
         "socket_timeout": patience,
         "socket_connect_timeout": min(patience, TIMEOUT / 2),
         "protocol": 2,
         # A script that stores a game or a run knows its own success; a counter may count twice.
         # READONLY means that the primary has moved, and a new connection may find it.
-        "retry": Retry(ConstantBackoff(0.02), int(resend), (ConnectionError, ReadOnlyError)),
+        "retry": Retry(ConstantBackoff(0.02), 1, (ConnectionError, ReadOnlyError)),
     }
     if _has_stray_password(url):
         raise ValueError(URL_FORMS)
@@ -71,7 +70,7 @@ def connect(url: str, connections: int, resend: bool = True, patience: float = T
     return Redis(connection_pool=Pool.from_url(url, **options))
 
 
-def _sentinel_pool(url: str, options: dict[str, Any]) -> Pool:
+def _sentinel_pool(url: str, options: Json) -> Pool:
     """From redis[s]+sentinel://[user:password@]host:port,host:port/name[/db][?options]."""
     parts = urlsplit(url)
     name, _, database = parts.path.strip("/").partition("/")
@@ -85,7 +84,7 @@ def _sentinel_pool(url: str, options: dict[str, Any]) -> Pool:
     known = {*plain, *(name for name in query if is_tls and name.startswith("ssl_"))}
     query = {name: query[name] for name in known & query.keys()} | ({"ssl": True} if is_tls else {})
     tls = {name: value for name, value in query.items() if name.startswith("ssl")}
-    quick: dict[str, Any] = {
+    quick: Json = {
         "socket_timeout": 1,
         "socket_connect_timeout": 1,
         "retry": None,

@@ -7,7 +7,6 @@ from functools import cached_property
 from redis import Redis, RedisError
 
 from cardfold.engine.errors import Unusable
-from service import keys
 from service.settings import Settings
 from service.store import preflight
 from service.store.cluster import Cluster
@@ -23,7 +22,7 @@ from service.store.jobs import Jobs
 from service.store.notifier import Notifier
 from service.store.receipts import Receipts
 from service.store.script import Scripts
-from service.store.shards import OneRedis, Shards
+from service.store.shards import Shards
 from service.store.vitals import Vitals
 
 
@@ -37,17 +36,21 @@ class Database:
         self._may_be_volatile = settings.allow_volatile_redis
         with _reading("REDIS_URL"):
             self.shards = self._connect()
-        self.redis = self.shards.of(keys.SERVICE).redis
         self.scripts = Scripts(self.shards)
         self.receipts = Receipts(self.shards)
-        self.vitals = Vitals(self.shards, self.scripts, settings.redis_dir)
+        self.vitals = Vitals(self.scripts, settings.redis_dir)
         self.notifier = Notifier(self.shards)
+
+    @property
+    def redis(self) -> Redis:
+        """A plain client, of the only primary or of any."""
+        return self.shards.servers()[0].redis
 
     def _connect(self) -> Shards:
         connections = self._connections + 2  # for wake-ups, and for writes that wait
         if is_cluster(self.url):
             return Cluster(ClusterUrl.read(self.url), connections, self._replicas)
-        return OneRedis(connect(self.url, connections), self._replicas)
+        return Shards(connect(self.url, connections), self._replicas)
 
     @cached_property
     def jobs(self) -> Jobs:
@@ -58,9 +61,9 @@ class Database:
                 "the job queues, which needs no disk."
             )
         if self.queue_url == self.url:
-            return Jobs(self.redis, is_apart=False)
+            return Jobs(self.redis)
         with _reading("CARDFOLD_QUEUE_URL"):
-            return Jobs(connect(self.queue_url, self._connections, patience=1), is_apart=True)
+            return Jobs(connect(self.queue_url, self._connections, patience=1))
 
     def require_answer(self) -> None:
         """Enough for a command that only reads."""
@@ -71,7 +74,7 @@ class Database:
         """Whether the service can run on this Redis."""
         queue, patterns = self.jobs.redis, preflight.OF_THE_STORE
         commands = [preflight.ON_A_CLUSTER] * self.shards.is_cluster
-        if not self.jobs.is_apart:
+        if self.queue_url == self.url:
             patterns = patterns | preflight.OF_THE_QUEUE
         with _checking("REDIS_URL", self.url):
             for primary in self._primaries():
@@ -83,7 +86,7 @@ class Database:
                 if not self._may_be_volatile:
                     preflight.require_lasting(primary)
                 primary.connection_pool.disconnect()  # the asker may never need it again
-        if self.jobs.is_apart:
+        if self.queue_url != self.url:
             with _checking("CARDFOLD_QUEUE_URL", self.queue_url):
                 preflight.require_fit_queue(queue)
 

@@ -14,7 +14,7 @@ from redis.exceptions import ResponseError
 from cardfold.engine.errors import Problem, require_known
 from service import keys
 from service.store import packed
-from service.store.batcher import Command, Reply
+from service.store.batcher import Command, Reply, paired
 from service.store.damage import MISSHAPEN, damaged
 from service.store.shards import Awaited, Shards
 
@@ -70,7 +70,7 @@ class Entries:
         """At most `count` from a stream. A packed one is read whole anyway, so all its rest."""
         try:
             return iter(
-                self._events(its_id, after, self._send(its_id, self._range(its_id, after, count)))
+                self._events(its_id, after, self.shards.send(self._range(its_id, after, count)))
             )
         except ResponseError as error:
             if not is_wrong_type(error):
@@ -80,7 +80,7 @@ class Entries:
 
     def packed_value(self, its_id: str) -> bytes | None:
         try:
-            value: bytes | None = self._send(its_id, ("GET", self._key(its_id)))
+            value: bytes | None = self.shards.send(("GET", self._key(its_id)))
         except ResponseError as error:
             raise (self.unknown_form() if is_wrong_type(error) else error) from None
         return value
@@ -88,18 +88,17 @@ class Entries:
     def require_whole(self, its_id: str) -> None:
         """Entries lost from the end leave no gap, but the stream remembers its highest id."""
         with suppress(ResponseError):  # deleted meanwhile, or packed
-            redis = self.shards.of(its_id[0]).redis
-            stream = redis.xinfo_stream(self._key(its_id))
-            if stream["last-generated-id"] != b"0-%d" % stream["length"]:
-                raise self.damaged(its_id, f"event {stream['length'] + 1} is missing")
+            stream = paired(self.shards.send(("XINFO", "STREAM", self._key(its_id))))
+            if stream[b"last-generated-id"] != b"0-%d" % stream[b"length"]:
+                raise self.damaged(its_id, f"event {stream[b'length'] + 1} is missing")
 
     def exists(self, its_id: str) -> bool:
-        return bool(self._send(its_id, ("EXISTS", self._key(its_id))))
+        return bool(self.shards.send(("EXISTS", self._key(its_id))))
 
     def latest_append(self, its_id: str) -> bytes:
         """Whatever else is wrong with it, as scripts/write_if.lua sees it."""
         try:
-            newest = self._send(its_id, ("XREVRANGE", self._key(its_id), "+", "-", "COUNT", 1))
+            newest = self.shards.send(("XREVRANGE", self._key(its_id), "+", "-", "COUNT", 1))
         except ResponseError as error:
             if is_wrong_type(error):
                 return PACKED
@@ -129,9 +128,6 @@ class Entries:
         if self.exists(its_id):
             return self.damaged(its_id, f"event {seq} is missing")
         return self.not_found()
-
-    def _send(self, its_id: str, command: Command) -> Reply:
-        return self.shards.of(its_id[0]).send(command)
 
     def _key(self, its_id: str) -> str:
         return keys.part(self.noun, its_id, "events")

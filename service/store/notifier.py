@@ -11,6 +11,8 @@ from functools import partial
 from queue import Empty, Queue
 from typing import Any, TypeVar
 
+from redis import Connection
+
 from service.keys import tag_of
 from service.store.shards import Server, Shards
 
@@ -59,7 +61,7 @@ class Notifier:
         self.closed = False
         self._subscriptions: dict[bytes, Subscription] = {}
         self._lock = threading.Lock()
-        self._connections: dict[Server, Any] = {}  # of each listener, or None while it has none
+        self._connections: dict[Server, Connection | None] = {}  # of each listener
 
     @contextmanager
     def subscribe(self, channel: str) -> Iterator[Subscription]:
@@ -141,7 +143,7 @@ class Notifier:
             time.sleep(RECONNECT_SECONDS)
 
     @contextmanager
-    def _connected(self, server: Server) -> Iterator[Any]:
+    def _connected(self, server: Server) -> Iterator[Connection]:
         connection = server.pool.get_connection()
         try:
             with self._lock:
@@ -156,7 +158,7 @@ class Notifier:
                 self._connections[server] = None
             server.pool.hang_up(connection)
 
-    def _relay(self, server: Server, connection: Any, layout: object) -> None:
+    def _relay(self, server: Server, connection: Connection, layout: object) -> None:
         while not (self.closed or server.pool.is_stale(connection)):
             if layout != self._shards.layout():
                 return
@@ -173,6 +175,6 @@ class Notifier:
                         self._tell(self._subscribe, channel)
 
 
-def _send(connection: Any, *command: str | bytes) -> None:
+def _send(connection: Connection, *command: str | bytes) -> None:
     with suppress(Exception):  # the listener meets the same fault, and subscribes anew
         connection.send_command(*command, check_health=False)

@@ -1,8 +1,6 @@
 """Pools of connections that follow the primary when it moves."""
 
-from typing import Any
-
-from redis import BlockingConnectionPool
+from redis import BlockingConnectionPool, Connection
 from redis.sentinel import SentinelConnectionPool
 
 from service.store.sentinel import Sentinels
@@ -17,19 +15,19 @@ class Pool(BlockingConnectionPool):
         """Each connection looks for the primary anew, before its next use."""
         self._generation += 1
 
-    def is_stale(self, connection: Any) -> bool:
+    def is_stale(self, connection: Connection) -> bool:
         return bool(getattr(connection, "generation", self._generation) != self._generation)
 
-    def get_connection(self, *args: Any, **options: Any) -> Any:
+    def get_connection(self) -> Connection:  # type: ignore[override]
         while True:
             generation = self._generation
-            connection = super().get_connection(*args, **options)  # type: ignore[no-untyped-call]
-            was_stale, connection.generation = self.is_stale(connection), generation
+            connection: Connection = super().get_connection()  # type: ignore[no-untyped-call]
+            was_stale, vars(connection)["generation"] = self.is_stale(connection), generation
             if not was_stale:
                 return connection
             self.hang_up(connection)
 
-    def hang_up(self, connection: Any) -> None:
+    def hang_up(self, connection: Connection) -> None:
         connection.disconnect()
         self.release(connection)  # type: ignore[no-untyped-call]
 

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from service import keys
 from service.store.batcher import Command
 from service.store.shards import Shards
 
@@ -32,17 +31,17 @@ class Receipts:
         self.shards = shards
 
     def read(self, key: str) -> bytes | None:
-        value: bytes | None = self.shards.of(keys.tag_of(key)).send(("GET", key))
+        value: bytes | None = self.shards.send(("GET", key))
         return value
 
     def keep(self, receipt: Receipt) -> None:
         """For a request that stores nothing else."""
         for write in receipt.writes():
-            self.shards.of(keys.tag_of(receipt.key)).send(write, confirmed=True)
+            self.shards.send(write, confirmed=True)
 
     def confirm(self, key: str, value: bytes) -> None:
         """For a repeat, whose first try may have ended before the replicas had its receipt."""
-        self.shards.of(keys.tag_of(key)).confirm(("GET", key), value)
+        self.shards.confirm(("GET", key), value)
 
     def refuse_repeat(self, receipt: Receipt) -> None:
         """Raise Repeated early, so that no limit refuses a request that has already succeeded."""

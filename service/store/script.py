@@ -52,13 +52,11 @@ class Scripts:
         arguments: Sequence[Argument],
         confirmed: bool = False,
     ) -> Reply:
-        """`confirmed` waits for the replicas, for a write that a client will be told of."""
         source, digest = _source(script, self.shards.is_cluster)
-        shard = self.shards.of(tag_of(keys[0]))
         try:
-            return shard.send(("EVALSHA", digest, len(keys), *keys, *arguments), confirmed)
+            return self.shards.send(("EVALSHA", digest, len(keys), *keys, *arguments), confirmed)
         except NoScriptError:
-            return shard.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
+            return self.shards.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
 
     def attempt_all(
         self, script: Script, calls: Sequence[Call], confirmed: bool = False

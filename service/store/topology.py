@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any
 
 from redis import ConnectionError, Redis, RedisError
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
+from service.store.batcher import Reply
 from service.store.sentinel import Address
 
 LOOK_SECONDS = 0.25
@@ -75,7 +75,7 @@ class Topology:
             self._sound_at = time.monotonic()
         return is_sound
 
-    def _learn(self, ranges: Any, asked_host: str) -> None:
+    def _learn(self, ranges: Reply, asked_host: str) -> None:
         owners: list[Address | None] = [None] * REDIS_CLUSTER_HASH_SLOTS
         nodes, replicas = set(), {}
         for first, last, *shard in ranges:

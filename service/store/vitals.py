@@ -1,18 +1,19 @@
 """What the service knows of itself: workers, memory, durability and counts."""
 
+import re
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from itertools import chain
 
 from redis.exceptions import AskError, RedisError, ResponseError
 
 from service import keys
 from service.clock import now
-from service.store.jobs import QUEUES
-from service.store.script import Script, Scripts
-from service.store.shards import Shards
+from service.store.batcher import Command, Reply, paired
+from service.store.script import Argument, Script, Scripts
 
+WORKERS = ("bots", "simulations")
 WORKER_SILENCE_MS = 4_000  # RQ would go on counting a killed worker for minutes
 SHORT_OF_ROOM = 0.8  # the rest is kept for the games that humans wait on
 NEARLY_FULL = 0.9  # the rest is kept for the games under way
@@ -23,9 +24,8 @@ WORKER_IS_HERE = Script(__package__, "worker_is_here")
 
 
 class Vitals:
-    def __init__(self, shards: Shards, scripts: Scripts, redis_dir: str | None) -> None:
-        self.shards, self.scripts, self.redis_dir = shards, scripts, redis_dir
-        self.redis = shards.of(keys.SERVICE).redis
+    def __init__(self, scripts: Scripts, redis_dir: str | None) -> None:
+        self.shards, self.scripts, self.redis_dir = scripts.shards, scripts, redis_dir
 
     def shards_up(self) -> dict[str, bool]:
         """Whether each takes a write that changes nothing. Raises if none does.
@@ -47,10 +47,10 @@ class Vitals:
         self.scripts.run(WORKER_IS_HERE, used, [name, now(), now() + WORKER_SILENCE_MS])
 
     def worker_has_left(self, queue: str, name: str) -> None:
-        self.redis.zrem(_workers(queue), name)
+        self.shards.send(("ZREM", _workers(queue), name))
 
     def workers(self) -> dict[str, int]:
-        return {queue: self.redis.zcount(_workers(queue), now(), "+inf") for queue in QUEUES}
+        return {q: self.shards.send(("ZCOUNT", _workers(q), now(), "+inf")) for q in WORKERS}
 
     def short_of_room(self) -> bool:
         return self._is_fuller_than(SHORT_OF_ROOM)
@@ -60,9 +60,10 @@ class Vitals:
 
     def _is_fuller_than(self, part: float) -> bool:
         """Any shard, as a new game may fall on any."""
-        for memory in self._ask("info", "memory"):
-            used = memory.get("used_memory", 0) - memory.get("mem_not_counted_for_evict", 0)
-            if 0 < memory.get("maxmemory", 0) * part < used or self._disk_is_low(used):
+        for info in self._ask_all(("INFO", "memory")):
+            memory = Counter({name: int(n) for name, n in re.findall(rb"(\w+):(\d+)", info or b"")})
+            used = memory[b"used_memory"] - memory[b"mem_not_counted_for_evict"]
+            if 0 < memory[b"maxmemory"] * part < used or self._disk_is_low(used):
                 return True
         return False
 
@@ -74,31 +75,29 @@ class Vitals:
         return disk.free < min(disk.total // 10, DISK_RESERVE) + for_rewrite
 
     def durable(self) -> bool:
-        configs = self._ask("config_get", "append*")
-        return {(c.get("appendonly"), c.get("appendfsync")) for c in configs} == {("yes", "always")}
+        configs = (paired(config or []) for config in self._ask_all(("CONFIG", "GET", "append*")))
+        found = {(config.get(b"appendonly"), config.get(b"appendfsync")) for config in configs}
+        return found == {(b"yes", b"always")}
 
-    def _ask(self, command: str, about: str) -> Iterator[dict[str, Any]]:
+    def _ask_all(self, question: Command) -> Iterator[Reply]:
         for server in self.shards.servers():
             try:
-                yield dict(getattr(server.redis, command)(about))
+                yield server.batcher().send(question)
             except ResponseError:  # hosted services forbid some commands, and fakeredis lacks them
-                yield {}
+                yield None
             except RedisError:
                 if not self.shards.is_cluster:  # whose other shards go on
                     raise
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
-        pairs: list[Any] = [part for pair in counts.items() for part in pair]
-        if pairs:
-            self.scripts.run(ADD_COUNTS, [keys.key(keys.SERVICE, "counters")], pairs)
+        pairs: list[Argument] = [*chain.from_iterable(counts.items())]
+        self.scripts.run(ADD_COUNTS, [keys.key(keys.SERVICE, "counters")], pairs)
 
     def counts(self, tags: Iterable[str]) -> Counter[str]:
         """The totals of every process, on every machine."""
         totals: Counter[str] = Counter()
         for flat in self.shards.gather(("HGETALL", keys.key(tag, "counters")) for tag in tags):
-            totals.update(
-                dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
-            )
+            totals.update({name.decode(): int(count) for name, count in paired(flat).items()})
         return totals
 
 

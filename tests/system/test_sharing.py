@@ -4,12 +4,12 @@ from contextlib import ExitStack
 
 import pytest
 from redis import Redis
+from service.store.backlog import Backlog
 
 from service import keys
 from service.clock import now
 from service.settings import Settings
 from service.storage import Store
-from service.store.backlog import Backlog
 from service.store.jobs import Jobs
 from tests.client import Api, Game
 from tests.helpers import contents
