@@ -10,7 +10,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: run test test-slow lint bench train chaos lock setup
 
-run: setup
+# The workers compile the kernels, while the service already answers.
+run: .venv/installed
 	@exec $(BIN)/cardfold serve
 
 test:

@@ -26,8 +26,8 @@ class Seconds(fields.Float):
 class Switch(Boolean):
     """In an address, people also write 1 and 0."""
 
-    def _deserialize(self, value: str, *args: object, **kwargs: object) -> bool:
-        return super()._deserialize({"1": True, "0": False}.get(value, value))
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> bool:
+        return super()._deserialize({"1": True, "0": False}.get(str(value), value))
 
 
 def seq(low: int, description: str) -> Integer:

@@ -31,14 +31,15 @@ def is_compiled(module: str) -> bool:
 
 
 def compile_once(module: str) -> None:
-    """In a process of its own, as the compiler never gives back the memory that it takes."""
+    """In a process of its own, which gives way to a service, and gives its memory back."""
     if is_compiled(module):
         return
     folder = folder_of(module)
     with FileLock(folder / "lock"):
         if is_compiled(module):
             return
-        command = [sys.executable, "-c", f"import {__name__} as c; c._read_in({module!r})"]
+        script = f"import os, {__name__} as c; os.nice(10); c._read_in({module!r})"
+        command = [sys.executable, "-c", script]
         same_cache = os.environ | {SETTING: str(folder.parent)}
         ended = subprocess.run(
             command, cwd=PACKAGE.parent, env=same_cache, capture_output=True, text=True, umask=0o022

@@ -106,7 +106,7 @@ class Kernel:
     """The result of an unfinished table, if these of the game's `bots` play on."""
 
     choose: Callable[[str, Json, Generator], Move]
-    """A bot's move, from its seat's view in the API."""
+    """The move of a bot that thinks, from its seat's view. The rules play the quick ones."""
 
     fast_forward: Callable[[Setup], FastForward] | None = None
     evaluator: Evaluator | None = None

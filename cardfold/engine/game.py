@@ -136,7 +136,7 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         return
 
     def choose(self, bot: str, view: Json, chance: Generator) -> MoveT | Json:
-        """The move of one of `bots` other than `random`, in a game without a kernel."""
+        """The move of one of `bots` other than `random`. With a kernel, only of `greedy`."""
         raise NotImplementedError(f"{self.name} lists the bot {bot}, but has no `choose`.")
 
     def imagine(self, setup: Setup, view: Json) -> StateT:

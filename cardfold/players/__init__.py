@@ -5,7 +5,8 @@ card. A user's bot is a `function` or a `process`, and `faults` wraps those two.
 """
 
 from cardfold import compiled
-from cardfold.engine import Move, Table
+from cardfold.engine import Game, Move, Table
+from cardfold.engine.chance import first_word
 from cardfold.engine.events import RANDOM
 from cardfold.engine.play import Player as Player
 from cardfold.engine.views import local_view
@@ -15,14 +16,19 @@ def bot_move(table: Table, seat: int, bot: str) -> Move:
     game = table.game
     if not game.choices:
         return table.legal_moves(seat)[0]
-    generator = table.setup.chance(f"bot {seat}", table.turn)
-    if bot == RANDOM:  # needs no kernel, so clocks work while the first start is still compiling
-        moves = table.legal_moves(seat)
-        return moves[generator.below(len(moves))]
-    chooser = compiled.load(game.kernel) if game.kernel else game
-    move = chooser.choose(bot, local_view(table, seat), generator)
+    setup, label = table.setup, f"bot {seat}"
+    if bot == RANDOM:
+        moves, word = table.legal_moves(seat), first_word(setup.seed, setup.deal, label, table.turn)
+        return moves[(word >> 32) * len(moves) >> 32]  # as a generator's `below`
+    chooser = compiled.load(str(game.kernel)) if needs_kernel(game, bot) else game
+    move = chooser.choose(bot, local_view(table, seat), setup.chance(label, table.turn))
     typed: Move = game.move_from(move) if isinstance(move, dict) else move
     return typed
+
+
+def needs_kernel(game: Game, bot: str) -> bool:
+    """The quick bots do without, so they play while the first start is still compiling."""
+    return bool(game.kernel and game.choices) and bot not in compiled.QUICK_BOTS
 
 
 def built_in(bot: str) -> Player:

@@ -177,6 +177,6 @@ def warm_up(game: Game) -> None:
 
 def shuffled(spec: SimulationSpec, deals: range, first_entrant: int = 0) -> Array:
     if not GAMES[spec.game].kernel:  # then nothing else needs the compiler
-        return np.array([seating(spec, deal) for deal in deals]) + first_entrant
+        return np.array([[first_entrant + n for n in seating(spec, deal)] for deal in deals])
     seatings = compiled.load_seating()(spec.seed or "", deals.start, len(deals), len(spec.players))
     return np.asarray(seatings + first_entrant)

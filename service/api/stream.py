@@ -13,8 +13,7 @@ from cardfold.engine.events import GameFinished, SeatLeft
 from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, show_event
-from cardfold.input.base import read_field
-from cardfold.input.fields import Integer
+from cardfold.input.fields import Integer, read_field
 from schemas.problems import status_of
 from schemas.queries import StreamQuery
 from service import keys

@@ -4,7 +4,6 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
 
 from redis.exceptions import AskError, RedisError, ResponseError
 
@@ -90,7 +89,9 @@ class Vitals:
                     raise
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
-        pairs: list[Argument] = [*chain.from_iterable(counts.items())]
+        pairs: list[Argument] = [
+            part for name, count in counts.items() for part in (name, str(count))
+        ]
         self.scripts.run(ADD_COUNTS, [keys.key(keys.SERVICE, "counters")], pairs)
 
     def counts(self, tags: Iterable[str]) -> Counter[str]:

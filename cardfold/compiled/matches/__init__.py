@@ -9,7 +9,7 @@ import numpy as np
 
 from cardfold.compiled.chance import key, words_of
 from cardfold.compiled.kernel import HUMAN, Array, Deals, Evaluator, Figures, Kernel, PlayOn
-from cardfold.compiled.matches.contract import BOTS, GREEDY, Conversion, E, M, Rules, S, V
+from cardfold.compiled.matches.contract import BOTS, GREEDY, SEARCH, Conversion, E, M, Rules, S, V
 from cardfold.compiled.matches.learning import environment_for
 from cardfold.compiled.matches.loop import player
 from cardfold.compiled.records import blanks, boxed
@@ -54,10 +54,8 @@ class _Matches(Generic[M, S, E, V]):
         return self.conversion.result_of(endings[0], setup.seats)
 
     def choose(self, bot: str, view: Json, generator: Generator) -> Move:
-        if bot not in BOTS[GREEDY:]:
-            raise ValueError(f"This kernel has no bot {bot}.")
-        if bot == BOTS[GREEDY]:
-            return self.conversion.move_of(self.conversion.greedy_on(view), view)
+        if bot not in BOTS[SEARCH:]:
+            raise ValueError(f"This kernel has no bot {bot} for single moves.")
         [match] = self.conversion.match_seen(view)
         [sim] = self._kept(len(view["players"]), get_ident())
         number = self.rules.think(match, sim, BOTS.index(bot), words_of(generator))
@@ -118,8 +116,7 @@ def warm_up_all(game: Game, kernel: Kernel) -> None:
     view = local_view(table, 0) | {"options": as_json(table.setup.options)}
     evaluator, parts = kernel.evaluator, kernel.environment
     assert evaluator and parts
-    for bot in ("greedy", "expert"):
-        kernel.choose(bot, view, table.setup.chance(""))
+    kernel.choose("expert", view, table.setup.chance(""))
     evaluator.appraise(view)
     evaluator.chances(table)
     matches, masks = np.zeros(1, parts.match), np.zeros((1, len(parts.moves)), bool)

@@ -105,9 +105,6 @@ class Conversion(Protocol):
     def match_seen(self, view: Json) -> Array:
         """With the seat to move if it may, and with whatever it cannot see made up."""
 
-    def greedy_on(self, view: Json) -> int:
-        """It goes by so little that a whole match would take longer than the rest of its turn."""
-
     def move_of(self, number: int, view: Json) -> Move: ...
 
     def result_of(self, ending: np.void, seats: int) -> Result: ...

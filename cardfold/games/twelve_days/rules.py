@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from cardfold.engine import Figure, Game, GameFinished, IllegalMove, Json, Setup, invalid, limits
+from cardfold.engine import (
+    Figure,
+    Game,
+    GameFinished,
+    Generator,
+    IllegalMove,
+    Json,
+    Setup,
+    invalid,
+    limits,
+)
 from cardfold.engine.events import tag_of
 from cardfold.games.cards import Hands, require_held
 from cardfold.games.stock import check_layout, deal_hands_and_stock, undealt
@@ -19,11 +29,20 @@ from cardfold.games.twelve_days.events import (
     Revealed,
 )
 from cardfold.games.twelve_days.imagining import imagine
-from cardfold.games.twelve_days.schema import Bid, Give, Layout, Options, Result, Secrets, View
+from cardfold.games.twelve_days.schema import (
+    DAYS,
+    Bid,
+    Give,
+    Layout,
+    Options,
+    Result,
+    Secrets,
+    View,
+)
 from cardfold.games.twelve_days.state import State, evolve
+from cardfold.games.twelve_days.styles import greedy
 from cardfold.games.unseen import any_deal
 
-DAYS = 12
 HAND_SIZE = 12
 
 
@@ -132,6 +151,9 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
             view["gave"] = [given[seat] for given in state.exchanges]
             view["got"] = [given[seat - 1] for given in state.exchanges]
         return view
+
+    def choose(self, bot: str, view: Json, chance: Generator) -> Give | Bid | Json:
+        return greedy(view) if bot == "greedy" else super().choose(bot, view, chance)
 
     def imagine(self, setup: Setup[Options, Layout], view: Json) -> State:
         return imagine(view, any_deal(self, setup), setup.chance("imagine"))

@@ -11,6 +11,8 @@ from cardfold.games.cards import Cards, Hands
 from cardfold.games.stock import HANDS, STOCK, HandsAndStock, Holdings, OpenHoldings
 from cardfold.games.twelve_days.deck import DECK
 
+DAYS = 12
+
 Card = Annotated[int, about(ge=min(DECK), le=max(DECK))]
 Hand = Annotated[tuple[Card, ...], about(min_length=1, max_length=len(DECK))]
 Phase = Literal["give", "bid", "draw", "score"]

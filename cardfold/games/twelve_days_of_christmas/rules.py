@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from cardfold.engine import Figure, Game, GameFinished, IllegalMove, Json, Setup, invalid
+from cardfold.engine import Figure, Game, GameFinished, Generator, IllegalMove, Json, Setup, invalid
 from cardfold.engine.words import spell
 from cardfold.games.cards import Cards, going_left, require_held
 from cardfold.games.stock import (
@@ -15,6 +15,7 @@ from cardfold.games.stock import (
 )
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.events import AnyEvent, Drew, Passed, Played, RoundWon
+from cardfold.games.twelve_days_of_christmas.greedy import greedy
 from cardfold.games.twelve_days_of_christmas.imagining import imagine
 from cardfold.games.twelve_days_of_christmas.schema import (
     SEATS,
@@ -105,6 +106,9 @@ class TwelveDaysOfChristmas(Game[State, Play | Pass, AnyEvent]):
             "past_tricks": state.past_tricks,
             **show_holdings(state.hands, state.stock, seat),
         }
+
+    def choose(self, bot: str, view: Json, chance: Generator) -> Play | Pass | Json:
+        return greedy(view) if bot == "greedy" else super().choose(bot, view, chance)
 
     def imagine(self, setup: Setup[Options, Layout], view: Json) -> State:
         return imagine(view, any_deal(self, setup), setup.chance("imagine"), bool(self.kernel))

@@ -10,7 +10,7 @@ from cardfold.compiled.hands import VALUES, hold, one, pack, unpack
 from cardfold.compiled.jit import compiled
 from cardfold.compiled.kernel import Array, mask
 from cardfold.compiled.lanes import lowest_bit
-from cardfold.compiled.records import blanks, boxed
+from cardfold.compiled.records import blanks
 from cardfold.engine import Json, Move, Setup, replace
 from cardfold.engine.table import Table
 from cardfold.games import stock
@@ -22,9 +22,8 @@ from cardfold.games.twelve_days.events import Dealt
 from cardfold.games.twelve_days.imagining import last_reshuffled, open_part
 from cardfold.games.twelve_days.kernel.match import Match
 from cardfold.games.twelve_days.kernel.observation import NOT_LAID, remember
-from cardfold.games.twelve_days.kernel.styles import greedy, styles_for
-from cardfold.games.twelve_days.rules import DAYS, HAND_SIZE
-from cardfold.games.twelve_days.schema import Auction, Bid, Give, Result, View
+from cardfold.games.twelve_days.rules import HAND_SIZE
+from cardfold.games.twelve_days.schema import DAYS, Auction, Bid, Give, Result, View
 from cardfold.games.unseen import require
 
 MOVES: Sequence[Move] = [kind(card) for kind in (Give, Bid) for card in range(VALUES)]
@@ -103,12 +102,6 @@ def match_seen(view: Json) -> Array:
     matches = match_of(made_up, view["options"]["unwon_gift"])
     matches["seat"] = seat
     return matches
-
-
-def greedy_on(view: Json) -> int:
-    state = view["state"]
-    styles = boxed(styles_for(len(state["hand_sizes"])))
-    return greedy(styles, pack(tuple(state["hand"])), view["turn"], mask(state["on_offer"]))
 
 
 def move_of(number: int, view: Json) -> Move:

@@ -9,7 +9,7 @@ from cardfold.compiled.network import Workspace, flag, one_hot, put, steps
 from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.kernel.observation import Observation
 from cardfold.games.twelve_days.kernel.state import State, worth
-from cardfold.games.twelve_days.rules import DAYS
+from cardfold.games.twelve_days.schema import DAYS
 
 LOW = 5  # cards below this win most gifts
 IN_DECK = np.bincount(DECK)  # by value

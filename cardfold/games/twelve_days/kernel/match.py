@@ -29,8 +29,9 @@ from cardfold.games.twelve_days.kernel.state import (
     score,
     worth,
 )
-from cardfold.games.twelve_days.kernel.styles import GREEDY, Styles, cheapest, styles_for
-from cardfold.games.twelve_days.rules import DAYS
+from cardfold.games.twelve_days.kernel.styles import Styles, cheapest, styles_for
+from cardfold.games.twelve_days.schema import DAYS
+from cardfold.games.twelve_days.styles import GREEDY
 
 VERSION = 1
 ACTIONS = np.arange(2 * VALUES) % VALUES  # to give each card, and then to bid it

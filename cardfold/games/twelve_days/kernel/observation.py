@@ -15,7 +15,7 @@ from cardfold.compiled.observing import (
 )
 from cardfold.compiled.records import MAX_SEATS, PerSeat
 from cardfold.games.twelve_days.kernel.state import TURNS, State, worth
-from cardfold.games.twelve_days.rules import DAYS
+from cardfold.games.twelve_days.schema import DAYS
 
 NOT_LAID = -1
 

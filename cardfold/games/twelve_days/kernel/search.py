@@ -10,7 +10,8 @@ from cardfold.compiled.jit import inner, pasted
 from cardfold.compiled.records import PerSeat, copy
 from cardfold.games.twelve_days.deck import DECK
 from cardfold.games.twelve_days.kernel.state import TURNS, State, award_majorities, end_turn, score
-from cardfold.games.twelve_days.kernel.styles import GREEDY, OWN, STYLES, Styles, cheapest
+from cardfold.games.twelve_days.kernel.styles import Styles, cheapest
+from cardfold.games.twelve_days.styles import GREEDY, OWN, STYLES
 
 WHOLE_DECK = pack(DECK)
 PLAYOUTS = 3600

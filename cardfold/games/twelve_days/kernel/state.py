@@ -20,7 +20,7 @@ from cardfold.compiled.hands import (
 from cardfold.compiled.jit import inner
 from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import MAX_SEATS, PerSeat
-from cardfold.games.twelve_days.rules import DAYS
+from cardfold.games.twelve_days.schema import DAYS
 
 TURNS = 2 * DAYS
 SUMS = np.array(

@@ -5,20 +5,18 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from cardfold.compiled.halving import MAX_MOVES
-from cardfold.compiled.hands import VALUES, hold, pack, unpack
+from cardfold.compiled.hands import hold, pack, unpack
 from cardfold.compiled.jit import compiled
 from cardfold.compiled.kernel import Array
-from cardfold.compiled.records import blanks, dtype_of
+from cardfold.compiled.records import blanks
 from cardfold.engine import Json, Move, Setup, replace, with_seat
 from cardfold.engine.table import Table
 from cardfold.games import stock
 from cardfold.games.twelve_days_of_christmas import state as plain
 from cardfold.games.twelve_days_of_christmas.deck import DECK
 from cardfold.games.twelve_days_of_christmas.imagining import require_turns_in_order
-from cardfold.games.twelve_days_of_christmas.kernel.greedy import greedy
 from cardfold.games.twelve_days_of_christmas.kernel.match import PLAYS, Match, step
-from cardfold.games.twelve_days_of_christmas.kernel.state import Trick, begin_round
+from cardfold.games.twelve_days_of_christmas.kernel.state import begin_round
 from cardfold.games.twelve_days_of_christmas.schema import Pass, Play, Result, Turn, View
 
 MOVES: Sequence[Move] = [*map(Play, PLAYS), Pass()]
@@ -70,19 +68,6 @@ def match_seen(view: Json) -> Array:
         tuple(shown["past_tricks"]),
     )
     return match_of(made_up, view["options"]["draw_after_trick"])
-
-
-def greedy_on(view: Json) -> int:
-    state = view["state"]
-    plays = [tuple(turn["cards"]) for turn in state["trick"] if turn["cards"]] or [()]
-    to_come, low = len(state["hand_sizes"]) - len(state["trick"]), min(sum(plays, (VALUES,)))
-    tricks = np.array([(pack(plays[0]), to_come, low, 0)], dtype_of(Trick))
-    return _greedy(pack(tuple(state["hand"])), tricks, np.empty(MAX_MOVES, np.int64))
-
-
-@compiled
-def _greedy(hand: int, tricks: Array, moves: Array) -> int:
-    return greedy(hand, tricks[0], moves)
 
 
 def move_of(number: int, view: Json) -> Move:

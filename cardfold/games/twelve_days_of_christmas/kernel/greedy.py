@@ -1,4 +1,4 @@
-"""`greedy` for 12 Days of Christmas: shed many cards and high ones, and keep the rest together."""
+"""../greedy.py, on packed hands."""
 
 from cardfold.compiled.hands import distinct, how_many, lowest, repeated, size
 from cardfold.compiled.jit import inner
