@@ -32,4 +32,6 @@ def load_game(argument: GameLike | None, fields: Json | None = None) -> Game:
     if isinstance(game, os.PathLike | Game) or own_games.is_file(argument):
         own_games.load_listed()  # first, as it could not take this game's id afterwards
         return own_games.adopt(game if isinstance(game, Game) else own_games.load(str(game), True))
+    if isinstance(game, type):
+        raise invalid({"game": [f"Must be an instance, as `{game.__name__}()` is, not a class."]})
     return find_game(game) or GAMES[read_field("game", Choice(GAMES, required=True), game)]

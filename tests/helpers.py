@@ -14,6 +14,8 @@ from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
 from cardfold.input.requests import ReplayRequest
 from cardfold.players import bots_at, built_in
+from service.clock import now
+from service.games import schedule
 from workers.turns import play_turns
 
 ROOT = Path(__file__).parents[1]
@@ -66,6 +68,11 @@ def run_bots(store, game):
     """Do a bots' worker's part until a human has to move."""
     while store.log.load(game.id).table.bots_to_move:
         play_turns(store, game.id)
+
+
+def due(store, lane="bots"):
+    """The games whose turn is due now in a lane."""
+    return set(store.indexes.until(schedule.INDEXES[lane], now()))
 
 
 def contents(store):

@@ -1,6 +1,8 @@
 """The moves that workers make in live games: the bots', and those of humans out of time."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from math import inf
 
@@ -75,20 +77,19 @@ def _play_within_share(store: Store, game: StoredGame) -> None:
 
 def _play(store: Store, game: StoredGame) -> int:
     """Gives the number of new events."""
-    is_late = (game.table.deadline or inf) <= now()
-    outages = store.uptime.past_outages(game.id) if is_late else None
-    after = commands.act(store.log, game, lambda draft: _decide(draft, outages))
+    outages = partial(store.uptime.past_outages, game.id)
+    after = commands.act(store.log, game, partial(_decide, outages))
     if not (events := max(0, after.table.seq - game.table.seq)):
-        is_in_doubt = is_late and outages is None
-        due_at = now() + DOUBT_MS if is_in_doubt else deadline_after(outages or (), after.table)
+        known = outages() if after.table.deadline else ()
+        due_at = now() + DOUBT_MS if known is None else deadline_after(known, after.table)
         store.log.reschedule(after, due_at or 0)
     return events
 
 
-def _decide(draft: Draft, outages: Outages | None) -> None:
-    """Without the outages, no clock runs out."""
-    if outages is not None:
-        _time_out(draft, deadline_after(outages, draft.table))
+def _decide(outages: Callable[[], Outages | None], draft: Draft) -> None:
+    """While the outages are in doubt, no clock runs out."""
+    if (draft.table.deadline or inf) <= (draft.now or 0) and (known := outages()) is not None:
+        _time_out(draft, deadline_after(known, draft.table))
     stop_at = time.monotonic() + MOST_SECONDS
     turns = islice(play(draft, bots_at(draft.table)), MOST_MOVES)
     while draft.table.paused_until <= (draft.now or 0) and next(turns, None):

@@ -15,6 +15,7 @@ import click
 from cardfold.engine import Json, Problem, Unusable, limits
 from cardfold.input.fields import SURROGATE, Integer, read_field, whole_number
 
+OTHER_ARCHIVES = (b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX", b"BZh", b"PAR1")
 NEXT_VALUE = re.compile(r"[^\s,:]")
 
 
@@ -27,15 +28,16 @@ def marked_lines(name: str) -> Iterator[str]:
         file = io.BufferedReader(raw)  # type: ignore[type-var]
         unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
         try:
-            encoding = json.detect_encoding(unpacked.peek(4)[:4])
-            yield from io.TextIOWrapper(unpacked, encoding, "surrogateescape")
+            if (start := unpacked.peek(4)[:4]).startswith(OTHER_ARCHIVES):
+                raise Unusable(f"{name} is compressed, and not by gzip. Unpack it first.")
+            yield from io.TextIOWrapper(unpacked, json.detect_encoding(start), "surrogateescape")
         except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError) as why:
             raise Unusable(f"{name}: this file is cut short, or damaged ({why}).") from None
 
 
 def require_text(text: str, where: str = "") -> str:
     if SURROGATE.search(text):
-        raise Unusable(f"{where}this is not UTF-8. Save it so, and compress it only with gzip.")
+        raise Unusable(f"{where}this is not UTF-8. Save the file as UTF-8.")
     return text
 
 

@@ -78,7 +78,7 @@ class Position:
         """The result if these play on, one for each seat: bots' names, or `choose(view, rng)`."""
         bots, seats = self._table.game.all_bots, self._table.setup.seats
         if isinstance(players, str) or not hasattr(players, "__len__") or len(players) != seats:
-            raise invalid({"players": [f"Must be a list with a bot for each of {seats} seats."]})
+            raise invalid({"players": [f"Must list a bot for each of the {seats} seats."]})
         lineup = [
             one if callable(one) or one in bots else read_field(f"players.{n}", Choice(bots), one)
             for n, one in enumerate(players)

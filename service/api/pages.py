@@ -1,8 +1,9 @@
 """For people: the page for playing, and the one for trying the API."""
 
+import gzip
 from importlib.resources import files
 
-from flask import Blueprint, Response, render_template, send_from_directory
+from flask import Blueprint, Response, render_template, request, send_from_directory
 from jinja2.utils import htmlsafe_json_dumps
 
 from service.api.openapi import document
@@ -29,6 +30,10 @@ docs = Blueprint("docs", "flask_swagger_ui", "dist", "/docs", template_folder="t
 @pages.get("/web/<path:name>")
 def page(name: str = "index.html") -> Response:
     response = send_from_directory(WEB, name, max_age=0)
+    response.vary.add("Accept-Encoding")
+    if response.status_code == 200 and request.accept_encodings["gzip"]:
+        response.direct_passthrough, response.content_encoding = False, "gzip"
+        response.data = gzip.compress(response.data, 6, mtime=0)
     response.headers["Content-Security-Policy"] = POLICY
     response.headers["Referrer-Policy"] = "same-origin"
     return response

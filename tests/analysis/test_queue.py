@@ -1,5 +1,7 @@
 """Analyses on the queue: with this process as the worker, and then with real ones."""
 
+from collections import Counter
+
 import pytest
 
 import cardfold
@@ -44,7 +46,7 @@ def finished_game(api):
 def test_from_queued_to_finished(api, store):
     created, path = start(api)
     assert (created["status"], created["moves"], created["total_moves"]) == ("queued", [], 5)
-    assert [queue.count for queue in store.jobs.queues.values()] == [0, 1]  # none for the bots
+    assert +Counter(store.jobs.depths()) == {"simulations": 1}
     work(store, 1)
     running = api.get(f"{path}?wait=0.01").ok
     assert (running["status"], running["moves"]) == ("running", expected(2))
@@ -198,8 +200,8 @@ def test_one_client_cannot_keep_the_workers_from_another(api_with, store):
     api = api_with(trusted_proxies=1)
     start(api, headers=ANN)
     later, _ = start(api, headers=BO)
-    store.simulation_shares.charge(
-        store.runs["analyses"].clients()[chunks.play_chunk(store).id], 60
+    store.usage.charge(
+        "simulations", store.runs["analyses"].clients()[chunks.play_chunk(store).id], 60
     )
     start(api, headers=ANN)
     assert [chunks.play_chunk(store).id for _ in range(3)] == [later["id"]] * 3

@@ -138,7 +138,7 @@ def test_metrics_add_up_across_processes(api_with):
     seen = {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
     assert seen["cardfold_requests_total", "POST", "/v1/games", "201"] == 2
     assert seen["cardfold_moves_total",] == 2
-    assert seen["cardfold_queue_depth", "bots"] == 1
+    assert seen["cardfold_queue_depth", "background"] == 1
     assert seen["cardfold_oldest_due_turn_seconds",] > 0
 
 

@@ -6,7 +6,6 @@ from datetime import datetime
 import pytest
 
 from cardfold.engine.replay import first_difference
-from cardfold.games import GAMES
 from service import keys
 from service.clock import now
 from service.games import commands
@@ -14,7 +13,7 @@ from service.games.archive import history_of, stored_game
 from service.games.uptime import deadline_after
 from tests.api.helpers import streamed
 from tests.client import Game, frames
-from tests.helpers import contents, run_bots
+from tests.helpers import contents, due, run_bots
 from tests.servers import until
 from workers.turns import play_turns
 
@@ -125,7 +124,7 @@ def test_a_move_that_races_its_deadline_is_made_once(api, store, later, monkeypa
 def test_autoplay_until_the_human_is_back(api, store):
     game = api.create()
     assert game.post("/autoplay", {"bot": "random"}, 1).ok["autoplay"] == [None, "random", None]
-    assert store.jobs.games_queued() == {game.id}
+    assert due(store) == {game.id}
     run_bots(store, game)
     assert game.post("/autoplay", {"bot": None}, 1).ok["to_move"] == [0, 2]
     run_bots(store, game.play(moves=2))
@@ -160,13 +159,12 @@ def test_after_a_rematch_is_deleted_all_who_ask_get_one_new_game(api):
 
 
 def test_only_games_that_need_a_kernel_wait_for_it(api, store, monkeypatch):
-    monkeypatch.setattr("workers.turns.warming_up", {GAMES["twelve_days"].kernel})
-    waiting, other = (api.create(players=["human", "human", bot]) for bot in ("greedy", "random"))
-    store.redis.delete(store.jobs.queues["bots"].key)
-    for game in (waiting, other):
+    monkeypatch.setattr("workers.kernels.is_ready", lambda game: False)
+    games = [api.create(players=["human", "human", bot]) for bot in ("expert", "greedy", "random")]
+    for game in games:
         play_turns(store, game.id)
-    assert (waiting.view()["seq"], other.view()["seq"]) == (2, 3)
-    assert store.jobs.games_queued() == {waiting.id}
+    assert [game.view()["seq"] for game in games] == [2, 3, 3]
+    assert store.indexes.until("due", now() + 1_000) == [games[0].id]
 
 
 @pytest.mark.parametrize("name", ["twelve_days", "twelve_days_of_christmas"])

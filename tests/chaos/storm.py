@@ -9,7 +9,7 @@ from random import Random
 from service.clock import now
 from service.settings import Settings
 from service.storage import Store
-from service.store.jobs import QUEUES
+from service.store.vitals import WORKERS
 from tests.chaos.players import Players
 from tests.chaos.proxy import Proxy
 from tests.servers import RedisServer, Web, until, worker
@@ -24,7 +24,7 @@ class Storm:
         enter, durable = stack.enter_context, ("--appendonly", "yes", "--appendfsync", "always")
         redis = enter(RedisServer(folder / "redis", *durable))
         self.proxy = enter(closing(Proxy(redis.port, seed, drop_a_write)))
-        self.targets = {queue: enter(worker(folder, self.proxy.url, queue)) for queue in QUEUES}
+        self.targets = {queue: enter(worker(folder, self.proxy.url, queue)) for queue in WORKERS}
         webs = [enter(Web(folder, self.proxy.url)) for _ in range(2)]
         self.targets |= {"redis": redis, "web 0": webs[0], "web 1": webs[1]}
         self.store, self.rng = Store(Settings(redis.url)), Random(seed)
@@ -69,7 +69,7 @@ class Storm:
         """The games that wait for a bot, whose jobs are lost as well."""
         games = map(self.store.log.load, self.store.indexes.until("due_since", now()))
         stalled = {game.id: game.table.seq for game in games}
-        self.store.redis.delete(self.store.jobs.queues["bots"].key)
+        self.store.redis.delete(*(queue.key for queue in self.store.jobs.queues.values()))
         return stalled
 
     def faults(self):

@@ -1,5 +1,7 @@
 """What holds for the page as a whole."""
 
+import gzip
+
 from playwright.sync_api import expect
 
 from tests.client import Api
@@ -7,9 +9,13 @@ from tests.helpers import ROOT
 from tests.page.helpers import PHONE, TOO_WIDE
 
 
-def test_all_of_the_page_is_under_200_kb():
-    files = [path for path in (ROOT / "service" / "web").rglob("*") if path.is_file()]
-    assert 0 < sum(path.stat().st_size for path in files) < 200_000
+def test_all_of_the_page_is_sent_in_under_120_kb(api):
+    web, sent = ROOT / "service" / "web", 0
+    for path in (path for path in web.rglob("*") if path.is_file()):
+        reply = api.get(f"/web/{path.relative_to(web)}", headers={"Accept-Encoding": "gzip"})
+        assert gzip.decompress(reply.content) == path.read_bytes()
+        sent += len(reply.content)
+    assert 0 < sent < 120_000
 
 
 def test_no_screen_is_wider_than_a_phone(new_visitor, live):

@@ -13,8 +13,7 @@ from cardfold.games.war.schema import Flip
 from schemas.problems import status_of
 from service import keys
 from service.clock import now
-from service.games import commands
-from service.games.indexes import RETRY_MS
+from service.games import commands, schedule
 from service.settings import Settings
 from service.storage import Store
 from service.store.receipts import NO_RECEIPT, Receipt, Repeated
@@ -22,7 +21,7 @@ from service.store.streams import SNAPSHOT_EVERY, StreamMoved
 from tests.helpers import at_once, loaded, move_once
 from tests.servers import until
 from workers import jobs
-from workers.sweeps import queue_due_turns
+from workers.sweeps import call_for_turns
 from workers.turns import play_turns
 
 pytestmark = pytest.mark.parametrize("redis_url", ["fake_redis", "real_redis"], indirect=True)
@@ -159,7 +158,7 @@ def test_a_lost_job_is_swept_up_once(store, monkeypatch):
     store.redis.delete(queue.key)
     for later in (2_000, 2_001, 10_000):
         monkeypatch.setattr("workers.sweeps.now", lambda later=later: now() + later)
-        queue_due_turns(store)
+        call_for_turns(store, "bots")
         assert queue.count == 1
     play_turns(store, ID)
     assert store.log.load(ID).table.to_move == [0]
@@ -169,9 +168,9 @@ def test_a_lost_job_is_swept_up_once(store, monkeypatch):
 def test_a_game_that_always_fails_is_put_aside(store):
     create(store, ("human", "random"))
     moment = now() + 2_000
-    for attempt, delay in enumerate(RETRY_MS, 1):
-        assert store.indexes.lease(ID, moment, is_attempt=True) == attempt
-        assert store.indexes.lease(ID, moment + delay - 1, is_attempt=True) == 0
+    for attempt, delay in enumerate(schedule.RETRY_MS, 1):
+        assert schedule.claim(store.scripts, "bots", keys.TAGS, moment, 1) == [(attempt, ID)]
+        assert schedule.claim(store.scripts, "bots", keys.TAGS, moment + delay - 1, 1) == []
         moment += delay
     assert store.indexes.until("due", moment - 60_000) == []
 
@@ -207,7 +206,8 @@ def test_one_bad_game_holds_up_no_other_in_its_job(store, monkeypatch, caplog):
     bad, good = (create(store, ("human", "random"), digit * 32).id for digit in "12")
     store.redis.xadd(keys.game(bad, "events"), {"format": 1, "event": "{"}, id="0-3")
     monkeypatch.setattr(jobs, "store", lambda: store)
-    with pytest.raises(jobs.JobFailed, match=f"^{bad}$"):
-        jobs.play_turns(bad, "0" * 32, good)
+    monkeypatch.setattr(jobs, "SHIFT_SECONDS", 0)
+    store.redis.zadd(keys.key("0", "due"), {"0" * 32: 1})
+    jobs.play_due_turns("bots")
     assert store.log.load(good).table.to_move == [0]
     assert caplog.messages == [f"Game {bad} is damaged: event 3 cannot be read."]

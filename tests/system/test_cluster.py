@@ -8,6 +8,7 @@ import pytest
 
 from service import keys
 from service.clock import now
+from service.games import schedule
 from service.games.uptime import OUTAGE_MS
 from service.settings import Settings
 from service.storage import Store
@@ -18,7 +19,7 @@ from tests.helpers import cardfold, run_bots
 from tests.servers import certified, until
 from tests.store.finished import KEY, copy, expire_all, finish, follow, pack_all, page
 from tests.system.helpers import ACL
-from workers import chunks, sweeps
+from workers import chunks
 
 pytestmark = pytest.mark.slow
 
@@ -143,16 +144,14 @@ def test_a_slot_that_is_half_moved_gives_no_wrong_answer_and_holds_up_no_other(
     cursor = page(api, limit=1).ok["next"]
     create_on(api, "0".__eq__, players=["random"] * 3)
     other = create_on(api, "0".__ne__, players=["random"] * 3)
-    monkeypatch.setattr("workers.sweeps.now", lambda: now() + 2_000)
 
     def midway():
         for game_id in moving:
             api.get(f"/v1/games/{game_id}").refused(503, "storage_unavailable")
         page(api, cursor).refused(503, "storage_unavailable")
         assert cardfold("export", env={"REDIS_URL": url}).exit_code != 0
-        store.jobs.redis.flushall()
-        sweeps.queue_background_play(store)
-        assert other.id in store.jobs.games_queued() and api.get("/health").ok
+        claims = schedule.claim(store.scripts, "background", keys.TAGS, now() + 60_000, 9)
+        assert other.id in {claim.game_id for claim in claims} and api.get("/health").ok
 
     cluster.move("0", midway)
     assert follow(api, cursor)[0] == moving

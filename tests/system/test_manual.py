@@ -39,6 +39,6 @@ def test_links_lead_somewhere(page):
 def test_every_setting_route_and_error_is_described():
     operations, api = ((ROOT / "docs" / name).read_text() for name in ("operations.md", "api.md"))
     assert [f.name for f in fields(Settings) if f"{f.name.upper()}`" not in operations] == []
-    ends = (route.path.replace("<", "{").split("/")[-1].rstrip(">") for route, _ in ROUTES)
+    ends = (route.path.replace("<", "{").split("/")[-1].rstrip(">") for route in ROUTES)
     assert [end for end in ends if f"/{end}" not in api] == []
     assert [code for code in KINDS if f"`{code}`" not in api] == []

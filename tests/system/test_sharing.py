@@ -3,19 +3,16 @@
 from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 from redis import Redis
-from service.store.backlog import Backlog
 
+from cardfold.compiled.cache import folder_of
 from service import keys
 from service.clock import now
-from service.settings import Settings
-from service.storage import Store
-from service.store.jobs import Jobs
 from tests.client import Api, Game
-from tests.helpers import contents
+from tests.helpers import contents, due
 from tests.servers import RedisServer, Web, until, worker
 from workers import chunks as queued
-from workers.sweeps import queue_background_play
 from workers.turns import play_turns
 
 ENDLESS = {"game": "war", "seed": 1, "deal": 2, "options": {"pickup": "seat_order"}}
@@ -27,15 +24,6 @@ ANN, BO = ({"X-Forwarded-For": f"192.0.2.{n}"} for n in (1, 2))
 def endless(api, first="random", client=()):
     body = ENDLESS | {"players": [first, "random", "random", "random"]}
     return Game(api, api.post("/v1/games", body, headers=client).ok)
-
-
-def run_job(store):
-    """The games of the job at the front of the queue, once it is done."""
-    queue = store.jobs.queues["bots"]
-    games = queue.fetch_job(queue.pop_job_id()).args
-    for game_id in games:
-        play_turns(store, game_id)
-    return list(games)
 
 
 @pytest.fixture
@@ -54,69 +42,51 @@ def deployed(tmp_path, compiled):
         yield start
 
 
-def test_a_game_whose_human_is_out_goes_behind_one_whose_human_waits(api, store):
+def test_each_kind_of_game_has_its_lane(api, store):
     out = endless(api, "human")
     while out.view()["seq"] < 1_000:
         if 0 in out.view()["to_move"]:
             out.post("/moves", {"type": "flip"}, 0)
-        run_job(store)
-    waiting = api.create("war", ["human", "random"])
-    play_turns(store, out.id)  # the job that was under way
-    assert run_job(store) == [waiting.id]
+        play_turns(store, out.id)
+    quick, slow = (api.create(players=["human", "greedy", bot]) for bot in ("expert", "search"))
+    unwatched = api.create(players=["greedy"] * 3)
+    lanes = [due(store, lane) for lane in ("bots", "slow_bots", "background")]
+    assert lanes == [{quick.id}, {slow.id}, {out.id, unwatched.id}]
 
 
-@pytest.mark.parametrize("redis_url", ["fake_redis", "real_redis"], indirect=True)
-def test_jobs_that_keep_being_overtaken_go_first_one_at_a_time(store):
-    jobs, queue = store.jobs, store.jobs.queues["bots"]
-
-    def after_a_sweep(*urgent):
-        for game_id in urgent:
-            jobs.play_turns(game_id, urgent=True)
-        jobs.hasten_the_oldest()
-        return "".join(job.args[0] for job in queue.jobs)
-
-    for game_id in "abc":
-        jobs.play_turns(game_id, urgent=False)
-    assert after_a_sweep() == "abc"
-    queue.pop_job_id()
-    assert after_a_sweep("X") == "Xbc"  # the oldest has gone, so none is starved
-    assert after_a_sweep("Y") == "bYXc"
-    queue.pop_job_id()
-    assert [after_a_sweep(), after_a_sweep()] == ["YXc", "cYX"]
-    taken = queue.pop_job_id()
-    jobs._move_to_front(taken)
-    assert [after_a_sweep(), after_a_sweep()] == ["YX", "XY"]
-
-
-def test_so_they_do_while_the_queues_redis_is_lost(redis_url, tmp_path, monkeypatch):
-    monkeypatch.setattr("service.store.backlog.monotonic", lambda: seconds)
-    with RedisServer(tmp_path) as lost:
-        jobs, seconds = Store(Settings(redis_url, lost.url)).jobs, 0
-    jobs.backlog, done = Backlog(), ""
-    for game_id in "abc":
-        jobs.play_turns(game_id, urgent=False)
-    for game_id in "STUVWXYZ":  # humans' jobs come as fast as they are done
-        jobs.play_turns(game_id, urgent=True)
-        done += jobs.backlog.take().args[0]
-        seconds += 0.125
-    assert done == "STUVaWXY"
-    assert jobs.games_queued() == set("Zbc") and not jobs.is_empty("bots")
-    assert [jobs.backlog.take().args[0] for _ in range(3)] == ["b", "Z", "c"]
-    assert jobs.is_empty("bots")
+def test_many_turns_make_one_job(api, store):
+    for _ in range(20):
+        api.create(players=["human", "random", "random"])
+        store.jobs.call("bots")
+    assert store.jobs.depths()["bots"] == 1 and len(due(store)) == 20
 
 
 @pytest.mark.slow
-def test_background_play_goes_on_while_humans_keep_the_worker_busy(deployed):
-    api, redis = deployed("bots")
-    jobs, busy = Jobs(redis, is_apart=False), api.create(players=["human"] * 3)
+def test_a_human_plays_on_while_the_other_lanes_stand_still(tmp_path, redis_url, api, compiled):
+    with worker(tmp_path, redis_url, "bots") as bots:
+        others = [endless(api), api.create(players=["human", "search", "search"])]
+        until(lambda: all(game.view()["seq"] > 2 for game in others))
+        for member in bots.family()[1:]:
+            member.suspend()
+        assert api.create(players=["human", "greedy", "greedy"]).play().view()["result"]
 
-    def keep_busy():
-        for _ in range(6 - jobs.depths()["bots"]):
-            jobs.play_turns(*[busy.id] * 80, urgent=True)
 
-    keep_busy()
-    game = api.create("war", ["random"] * 2, seed=1, options={"max_rounds": 1})
-    until(lambda: keep_busy() or game.view()["status"] == "finished")
+@pytest.mark.slow
+def test_and_they_go_on_while_humans_keep_the_worker_busy(deployed):
+    api, _ = deployed("bots")
+    game = api.create("war", ["random"] * 2, seed=1, options={"max_rounds": 50})
+    until(lambda: api.create(players=["human", "random", "random"]) and game.view()["result"])
+
+
+@pytest.mark.slow
+def test_greedy_plays_while_no_kernel_can_be_had(tmp_path, redis_url, api, monkeypatch):
+    folder = (cache := tmp_path / "cache") / folder_of(queued.GAMES["twelve_days"].kernel).name
+    folder.mkdir(mode=0o755, parents=True)
+    empty = {"CARDFOLD_CACHE_DIR": cache, "XDG_CACHE_HOME": cache, "TMPDIR": cache}
+    with FileLock(folder / "lock"), worker(tmp_path, redis_url, "bots", **empty):
+        waiting = api.create(players=["human", "expert", "expert"])
+        assert api.create(players=["human", "greedy", "greedy"]).play().view()["result"]
+        assert waiting.view()["seq"] == 2
 
 
 def test_a_game_that_only_its_clock_plays_is_background_until_a_human_moves(
@@ -147,21 +117,20 @@ def test_who_has_a_share(api_with, store, monkeypatch, settings, client, is_dela
     monkeypatch.setattr("service.api.guards.DEFAULT_BOT_SHARE", 1)
     api = api_with(trusted_proxies=1, **settings)
     game = endless(api, client=client)
-    run_job(store)
-    assert store.jobs.games_queued() == (set() if is_delayed else {game.id})
+    for _ in range(2):
+        play_turns(store, game.id)
+    assert due(store, "background") == (set() if is_delayed else {game.id})
     assert not any(b"192.0.2" in value for value in contents(store).values())
     api.call("DELETE", game.path, token=game.owner)
-    assert not store.redis.keys("*:shares") + store.redis.keys("*:background")
+    assert not store.redis.keys("*:shares") + store.redis.keys("cardfold:*:background")
 
 
-def test_a_game_that_an_older_release_deleted_is_swept_only_once(api, store, monkeypatch):
+def test_a_game_that_was_deleted_by_hand_is_swept_only_once(api, store):
     game = endless(api)
-    store.redis.delete(keys.game(game.id, "events"), store.jobs.queues["bots"].key)
-    monkeypatch.setattr("workers.sweeps.now", lambda: now() + 2_000)
-    queue_background_play(store)
+    store.redis.delete(keys.game(game.id, "events"))
     with pytest.raises(Exception, match="no game with this id"):
-        run_job(store)
-    assert not store.redis.keys("*:background")
+        play_turns(store, game.id)
+    assert not store.redis.keys("cardfold:*:background")
 
 
 @pytest.mark.slow

@@ -32,7 +32,8 @@ def test_damaged_games_stop_neither_retention_nor_the_heartbeat(server, tmp_path
     with worker(tmp_path, server.url, "bots", **AT_ONCE) as bots:
         until(lambda: not redis.keys("*packed"))
         until(lambda: api.get("/health").ok["workers"]["bots"])
-        until(lambda: redis.zcard("rq:failed:bots"))
+        until(lambda: redis.hget(keys.key(stuck.id[0], "attempts"), stuck.id))
+        until(lambda: f"Game {stuck.id} is damaged" in bots.log.read_text())
     assert [game.get().status for game in (damaged, sound, stuck)] == [404, 404, 500]
     assert all(f"Game {game.id} is damaged" in bots.log.read_text() for game in (damaged, stuck))
 

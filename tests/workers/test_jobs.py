@@ -24,14 +24,14 @@ def test_nothing_that_a_job_names_is_imported_or_called(tmp_path, redis_url, api
     (tmp_path / "planted.py").write_text(PLANTED)
     queue = Queue("bots", Redis.from_url(redis_url, protocol=2), serializer=JSONSerializer)
     hooks = {"on_success": Callback("planted.call"), "on_failure": Callback("planted.call")}
-    pickled = queue.enqueue("workers.jobs.play_turns")
+    pickled = queue.enqueue("workers.jobs.play_due_turns")
     queue.connection.hset(pickled.key, "data", zlib.compress(b"cplanted\ncall\n."))
     queue.enqueue("planted.call")
     queue.enqueue("os.mkdir", "made")
     queue.enqueue("workers.jobs.store.cache_clear")
-    queue.enqueue("workers.jobs.play_turns", **hooks)
-    queue.enqueue("workers.jobs.play_turns", 7, **hooks)
-    abandoned = queue.enqueue("workers.jobs.play_turns", **hooks)
+    queue.enqueue("workers.jobs.play_chunk", "simulations", **hooks)
+    queue.enqueue("workers.jobs.play_due_turns", 7, **hooks)
+    abandoned = queue.enqueue("workers.jobs.play_chunk", "simulations", **hooks)
     queue.remove(abandoned)
     queue.connection.zadd(queue.started_job_registry.key, {f"{abandoned.id}:execution": 1})
     with worker(tmp_path, redis_url, "bots", PYTHONPATH=tmp_path) as bots:
@@ -45,7 +45,7 @@ def test_nothing_that_a_job_names_is_imported_or_called(tmp_path, redis_url, api
 
 def test_a_jobs_webhooks_are_dropped(redis_url):
     redis = Redis.from_url(redis_url, protocol=2)
-    job = Queue("bots", redis, serializer=JSONSerializer).enqueue("workers.jobs.play_turns")
+    job = Queue("bots", redis, serializer=JSONSerializer).enqueue("workers.jobs.play_due_turns")
     redis.hset(job.key, "webhooks", '[{"url": "http://127.0.0.1:1", "job_status": "finished"}]')
     kept = [kind.fetch(job.id, redis, JSONSerializer).webhooks for kind in (Job, OurJob)]
     assert list(map(len, kept)) == [1, 0]

@@ -7,6 +7,7 @@ import pytest
 from cardfold import own_games
 from cardfold.engine import limits
 from tests.client import Api
+from tests.helpers import due
 from tests.servers import Web, until, worker
 from workers import jobs
 
@@ -25,6 +26,7 @@ COUNT = {"type": "count"}
 def api(api_with, store, monkeypatch):
     own_games.load(BROKEN)
     monkeypatch.setattr(jobs, "store", lambda: store)
+    monkeypatch.setattr(jobs, "SHIFT_SECONDS", 0)
     monkeypatch.setattr(limits, "FOLLOW_UPS", 100)
     return api_with()
 
@@ -53,13 +55,12 @@ def test_those_who_wait_for_a_bot_are_told(api, store, fault, cause):
     game = api.create("broken", ["human", "own"], options={"fault": fault, "at_count": at_count})
     game.post("/moves", COUNT, 0)
     before = game.events()
-    with pytest.raises(jobs.JobFailed):
-        jobs.play_turns(game.id)
+    jobs.play_due_turns("slow_bots")
     detail = told(game.get("?wait=30", 0), cause)
     assert (game.view()["error"], game.events()) == (detail, before)
     (looked,) = api.post("/v1/views?wait=30", {"games": [{"id": game.id}]}).ok["results"]
     assert looked["problem"]["detail"] == detail
-    assert store.indexes.time_of(game.id, "due") > store.indexes.oldest_due() + 60_000
+    assert store.indexes.time_of(game.id, "due:slow") > store.indexes.oldest_due() + 60_000
 
 
 def test_a_view_that_cannot_be_shown_spoils_no_other(api):
@@ -74,20 +75,13 @@ def test_a_view_that_cannot_be_shown_spoils_no_other(api):
 def test_one_that_never_ends_gives_way_and_is_stopped(api, store, monkeypatch):
     monkeypatch.setattr(limits, "MOVES", 1_000)
     endless = api.create("broken", ["random"] * 2, options={"fault": "never ends"})
-    queue = store.jobs.queues["bots"]
-
-    def take_a_job():
-        job = queue.fetch_job(queue.pop_job_id())
-        jobs.play_turns(*job.args)
-        return job.args[0]
-
-    assert take_a_job() == endless.id
-    other = api.create(players=["human", "random", "random"])
-    assert [take_a_job(), take_a_job()] == [other.id, endless.id]
-    with pytest.raises(jobs.JobFailed):
-        while True:
-            take_a_job()
-    assert "has not ended after 1,000 turns" in endless.view()["error"] and not queue.count
+    other = api.create(players=["random"] * 3)
+    for _ in range(2):
+        jobs.play_due_turns("background")
+    assert other.view()["seq"] > 2 and "error" not in endless.view()
+    while due(store, "background"):
+        jobs.play_due_turns("background")
+    assert "has not ended after 1,000 turns" in endless.view()["error"] and other.view()["result"]
 
 
 @pytest.mark.slow
