@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from threading import Event
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import cardfold
 from cardfold.cli.compile import compile_for
 from cardfold.cli.options import Flags
-from cardfold.cli.outputs import Outputs
+from cardfold.cli.outputs import Outputs, is_parquet
 from cardfold.cli.report import progress_bar
 from cardfold.engine import Game, Json, Problem, as_json
 from cardfold.engine.specs import SimulationSpec
@@ -20,9 +20,13 @@ from cardfold.players.faults import FaultLog
 from cardfold.simulation.chunks import Chunk, Plan
 from cardfold.simulation.counting import tally_of
 from cardfold.simulation.runner import run
+from cardfold.simulation.scribes import DecisionColumns, DecisionLines, Record, Scribe
 from cardfold.simulation.spreadsheet import csv_of_games
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
+
+if TYPE_CHECKING:
+    from cardfold.simulation.parquet import Parquet
 
 PATIENCE_SECONDS = 2  # after which another signal ends us at once
 
@@ -61,16 +65,37 @@ class Session:
         """Each is in the files when it is given out. With `rows`, so is a CSV row for each game."""
         names, flags = [entrant.kind for entrant in plan.entrants], self.flags
         policy = plan.policy._replace(move_seconds=flags.move_seconds, on_fault=flags.on_fault)
-        plan = plan._replace(policy=policy, files=flags.files.keys() & {"records", "decisions"})
+        kinds: dict[str, type[Scribe]] = {"records": Record, "decisions": DecisionLines}
+        if parquet := self._parquet(names):
+            kinds["decisions"] = DecisionColumns
+        scribes = {name: kind for name, kind in kinds.items() if name in flags.files}
+        plan = plan._replace(policy=policy, scribes=scribes)
         with self.holding_failure(), closing(run(plan, flags.jobs, self.stop)) as chunks:
             for chunk in chunks:
-                for name, lines in chunk.lines.items():
-                    self.outputs.write(name, lines)
+                for name, notes in chunk.notes.items():
+                    if parquet and name == "decisions":
+                        parquet.write(notes)
+                    else:
+                        self.outputs.write(name, b"".join(notes))
                 if rows and "csv" in flags.files:
                     self.outputs.write("csv", csv_of_games(chunk.played[0], names, not self.games))
                 self.games += chunk.games
                 self.progress(self.games)
                 yield chunk
+
+    def _parquet(self, bots: list[str]) -> "Parquet | None":
+        if not is_parquet(self.flags.files.get("decisions")):
+            return None
+        from cardfold.simulation.parquet import Parquet
+
+        def close() -> None:
+            parquet.close(is_whole=self.games == self.planned and not self.failure)
+            if parquet.partial.exists():
+                print(f"The decisions so far are in {parquet.partial}.", file=sys.stderr)
+
+        parquet = Parquet(self.flags.files["decisions"], bots)
+        self._stack.callback(close)
+        return parquet
 
     def simulate(self, spec: SimulationSpec, rows: bool) -> Json:
         """The summary of all that could be played."""

@@ -22,7 +22,7 @@ from cardfold.engine import Json, Unusable
 @click.option("--url", help="Queue it on this service, with the key in CARDFOLD_API_KEY if any.")
 @click.option("--csv", type=FILE, help="Write a row for each game, or with --vary each variant.")
 @options.records
-@click.option("--decisions", type=FILE, help="Write each move's view and result as a line of JSON.")
+@click.option("--decisions", type=FILE, help="Write a row for each move: as .parquet, or as JSON.")
 def simulate(
     game: str,
     players: str | None,

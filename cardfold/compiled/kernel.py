@@ -43,6 +43,14 @@ class Deals(NamedTuple):
         return np.ascontiguousarray(self.bots)
 
 
+class Transcripts(NamedTuple):
+    """Games in full. Where there are choices, `figures["moves"]` counts each game's."""
+
+    figures: Figures
+    results: Iterable[Mapping[str, object]]
+    moves: dict[str, Array]  # of all games in a row: `seat`, `action`, any `observation` and `mask`
+
+
 class FastForward(Protocol):
     """Like a draft, but without events, and it makes the moves of the built-in bots by itself."""
 
@@ -101,6 +109,9 @@ class Environment:
 class Kernel:
     play: Callable[[Deals], Figures]
     """Play them to the end, without holding the GIL."""
+
+    transcribe: Callable[[Deals, bool], Transcripts]
+    """The same in full, and if asked, with what each mover observed."""
 
     play_out: Callable[[Table, Sequence[int]], Mapping[str, object]]
     """The result of an unfinished table, if these of the game's `bots` play on."""

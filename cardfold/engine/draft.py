@@ -7,11 +7,13 @@ from typing import Self
 from cardfold.engine import limits
 from cardfold.engine.errors import IllegalMove, Problem, Unusable
 from cardfold.engine.events import (
+    RANDOM,
     AutoplaySet,
     Event,
     GameCreated,
     GameFinished,
     Move,
+    MoveEvent,
     Seat,
     SeatLeft,
     SeatTaken,
@@ -61,6 +63,8 @@ class Draft:
 
     def join(self, player: Seat) -> None:
         self._require_unfinished()
+        if player.player and player.player in self.table.players:
+            raise Problem("already_seated", "This player has a seat at this table already.")
         if not self.table.open_seats:
             raise Problem("game_full", "Every seat is taken. You can still watch.")
         self._add(SeatTaken(self.table.open_seats[0], player))
@@ -70,7 +74,7 @@ class Draft:
         self._require_unfinished()
         if self.table.status != "waiting":
             raise Problem("already_started", "The cards are dealt, so the seat stays yours.")
-        self._add(SeatLeft(seat))
+        self._add(SeatLeft(seat, self.table.seats[seat].player))
 
     def start(self, bot: str) -> None:
         self.join(Seat(bot))
@@ -114,11 +118,19 @@ class Draft:
         self._add(event)
         self._follow_up()
 
+    def time_out(self, seat: int, move: Move) -> None:
+        """The clock makes a move. If that empties the seat's bank, `random` plays on for it."""
+        self.move(seat, move, timed_out=True)
+        if seat in self.table.forfeits and not self.table.finished:
+            self._add(AutoplaySet(seat, RANDOM))
+
     def sent_move(self, seat: int, move: Json) -> None:
         """A move as a client sends it, which may name the turn that it is meant for."""
         table, turn = self.table, move.get("turn")
         if table.status == "playing" and turn not in (None, table.turn):
             raise IllegalMove(f"The game is at turn {table.turn}, not {turn}.", "stale_turn")
+        if table.created.bank_seconds and seat in table.forfeits and not table.finished:
+            raise IllegalMove(f"Seat {seat} has used up its time, and has forfeited.", "forfeited")
         self.move(seat, table.game.move_from(move), by_hand=True)
 
     def listed_move(self, index: int, move: Json) -> None:
@@ -163,3 +175,21 @@ class Draft:
             event = replace(event, at=self.now)
         self.events.append(event)
         self.table = evolve(self.table, event)
+
+
+class Sketch(Draft):
+    """A dealt game of bots that nobody will read. It saves the time that events and clocks take."""
+
+    def _add(self, event: Event) -> None:
+        if type(event) is GameFinished:
+            return super()._add(event)
+        table = self.table
+        state, is_move = table.game.evolve(table.state, event), isinstance(event, MoveEvent)
+        self.table = replace(
+            table,
+            state=state,
+            to_move=table.game.to_move(state),
+            seq=table.seq + 1,
+            turn=table.turn + (is_move and len(table.to_move) == 1),
+        )
+        return None

@@ -1,8 +1,11 @@
 """The one loop that plays a game on, for every game and every kind of player."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Protocol
 
+from cardfold.engine.draft import Sketch
 from cardfold.engine.errors import Unusable
 from cardfold.engine.events import Move
 from cardfold.engine.table import Table
@@ -45,6 +48,12 @@ def play(
             _require_a_legal_move(table, seat)  # or else the game is at fault, not the player
             raise
         yield table, seat, move
+
+
+def played_out(table: Table, players: Sequence[Player], most_moves: int | None = None) -> Table:
+    """Where these take a dealt game, without its events."""
+    deque(islice(play(sketch := Sketch(table), players), most_moves), maxlen=0)
+    return sketch.table
 
 
 def only_move(table: Table, seat: int) -> Move:

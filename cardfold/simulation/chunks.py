@@ -3,36 +3,42 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 import numpy as np
 
 from cardfold import compiled
 from cardfold.compiled.kernel import Array, Deals, FastForward
-from cardfold.engine import Game, Json
-from cardfold.engine.draft import Draft, game_created
-from cardfold.engine.events import Seat
+from cardfold.engine import Game, Json, Table
+from cardfold.engine.draft import Draft, Sketch, game_created
+from cardfold.engine.events import GameCreated, Seat
 from cardfold.engine.play import Playable
 from cardfold.engine.play import play as play_on
 from cardfold.engine.specs import PlayerSpec, SimulationSpec
 from cardfold.engine.table import begin
-from cardfold.engine.views import local_view, show_record
+from cardfold.engine.views import show_record
 from cardfold.games import GAMES
 from cardfold.players import built_in
 from cardfold.players.channel import Stopped
 from cardfold.players.faults import BotReport, Policy, Supervised, as_seated, supervising
 from cardfold.players.function import Choose
-from cardfold.players.names import is_own
 from cardfold.simulation.played import FORFEITS, PAYOFFS, Played, figures_of
+from cardfold.simulation.scribes import (
+    DecisionColumns,
+    Record,
+    Scribe,
+    columns_from,
+    has_twin,
+    records_from,
+)
 from cardfold.simulation.summary import seating
 
 Seating = Callable[[range], Array]  # for each of some deals and each seat, an entrant
 
 KINDS = {PAYOFFS: float, FORFEITS: bool}  # any other figure is a whole number
-
-_lines = msgspec.json.Encoder().encode_lines
 
 
 class Plan(NamedTuple):
@@ -42,8 +48,9 @@ class Plan(NamedTuple):
     entrants: Sequence[PlayerSpec]
     seatings: Sequence[Seating | None]  # each deal is played once with each. None is in order
     policy: Policy = Policy()
-    files: Collection[str] = ()  # `records`, `decisions`
+    scribes: Mapping[str, type[Scribe]] = {}  # by the name that their notes go under
     functions: Mapping[int, Choose] = {}  # the entrants that play in the caller's process
+    most_moves: int | None = None  # at which a game is cut short. Then only scribes tell of games
 
     @staticmethod
     def of(spec: SimulationSpec, functions: Mapping[int, Choose] = {}) -> "Plan":
@@ -56,8 +63,10 @@ class Plan(NamedTuple):
 
     @property
     def fits_a_kernel(self) -> bool:
-        has_own = any(is_own(entrant.kind) for entrant in self.entrants)
-        return bool(self.game.kernel) and not has_own and not self.files
+        game = self.game
+        has_bots = all(entrant.kind in game.bots for entrant in self.entrants)
+        has_scribes = all(has_twin(scribe, game) for scribe in self.scribes.values())
+        return bool(game.kernel) and has_bots and has_scribes
 
 
 class Chunk(msgspec.Struct):
@@ -65,7 +74,7 @@ class Chunk(msgspec.Struct):
 
     games: int = 0
     played: list[Played] = []  # with each seating
-    lines: dict[str, bytearray] = {}  # for each of the plan's files
+    notes: dict[str, list[Any]] = {}  # of each of the plan's scribes, in order
     reports: dict[int, BotReport] = {}  # by entrant
     error: Exception | None = None
 
@@ -80,17 +89,24 @@ class Referee:
         self._to_load = list(own.values()) if plan.policy.is_contest else []
         self._failure: Exception | None = None  # after which it plays no more
         self._fast_forward: FastForward | None = None  # over the built-in bots' moves
-        is_fast = own and self.game.kernel and not plan.files
+        is_known = all(
+            n in own or one.kind in self.game.bots for n, one in enumerate(plan.entrants)
+        )
+        is_fast = own and is_known and self.game.kernel and not plan.scribes
         if is_fast and (start := compiled.load(str(self.game.kernel)).fast_forward):
             self._fast_forward = start(self.game.set_up(plan.spec, 0))
 
     def play(self, deals: range, retired: Collection[int] = ()) -> Chunk:
         seatings = [seating(deals) if seating else None for seating in self.plan.seatings]
+        chunk = Chunk(notes={name: [] for name in self.plan.scribes})
         if self.plan.fits_a_kernel:
-            return Chunk(len(deals), [self._on_kernel(deals, rows) for rows in seatings])
+            chunk.games, chunk.played = (
+                len(deals),
+                [self._on_kernel(deals, s, chunk) for s in seatings],
+            )
+            return chunk
         if self._failure:
             return Chunk(error=self._failure)
-        chunk = Chunk(lines={name: bytearray() for name in self.plan.files})
         seats, games = len(self.plan.spec.players), list[list[Json]]()
         try:
             while self._to_load:
@@ -113,44 +129,62 @@ class Referee:
             chunk.played.append(Played(self.game.id, deals.start, seats, figures, players))
         return chunk
 
-    def _on_kernel(self, deals: range, lineups: Array | None) -> Played:
+    def _on_kernel(self, deals: range, lineups: Array | None, chunk: Chunk) -> Played:
         game, setup = self.game, self.game.set_up(self.plan.spec, deals.start)
-        assert game.kernel
+        kernel, scribes = compiled.load(str(game.kernel)), self.plan.scribes
         kinds = np.array([game.bots.index(one.kind) for one in self.plan.entrants], np.uint8)
-        bots = np.tile(kinds, (len(deals), 1)) if lineups is None else kinds[lineups]
-        figures = compiled.load(game.kernel).play(Deals(setup, bots))
-        return Played(game.id, deals.start, setup.seats, figures, lineups)
+        asked = Deals(setup, np.tile(kinds, (len(deals), 1)) if lineups is None else kinds[lineups])
+        if not scribes:
+            return Played(game.id, deals.start, setup.seats, kernel.play(asked), lineups)
+        full = kernel.transcribe(asked, DecisionColumns in scribes.values())
+        played = Played(game.id, deals.start, setup.seats, full.figures, lineups)
+        for name, scribe in scribes.items():
+            if scribe is Record:
+                chunk.notes[name].append(records_from(full, played, self._blank_record))
+            else:
+                chunk.notes[name].append(columns_from(full, played))
+        return played
+
+    def _blank_record(self, lineup: Sequence[int]) -> Json:
+        return show_record(begin(self.game, self._first_event(0, lineup)), ())
 
     def _play_deal(self, deal: int, lineup: Sequence[int], chunk: Chunk) -> Json:
         """Its row of `Played.figures`."""
-        draft, decisions = self._deal(deal, lineup), []
-        for table, seat, move in play_on(draft, [self.players[entrant] for entrant in lineup]):
+        game, names = self._deal(deal, lineup), [entrant.kind for entrant in self.plan.entrants]
+        scribes = {name: kind(lineup, names) for name, kind in self.plan.scribes.items()}
+        turns = play_on(game, [self.players[entrant] for entrant in lineup])
+        for turn in islice(turns, self.plan.most_moves):
             if self.stop.is_set():
                 raise Stopped
-            if "decisions" in chunk.lines:
-                who = {"deal": deal, "seat": seat, "bot": self.plan.entrants[lineup[seat]].kind}
-                decisions.append(who | {"view": local_view(table, seat), "move": move})
-        row = figures_of(self.game, result := draft.table.result or {})
-        if self.game.has_own_payoffs:
-            row[PAYOFFS] = self.game.payoffs_at(result, len(lineup))
-        if "records" in chunk.lines and isinstance(draft, Draft):
-            chunk.lines["records"] += _lines([show_record(draft.table, draft.events)])
-        if decisions:
-            chunk.lines["decisions"] += _lines(one | {"result": result} for one in decisions)
+            for scribe in scribes.values():
+                scribe.see(*turn)
+        row = {} if self.plan.most_moves else self._row(game.table)
+        notes = {name: scribe.note(cast(Draft, game)) for name, scribe in scribes.items()}
+        for name, note in notes.items():
+            chunk.notes[name].append(note)
         forfeits = [n in self.own and self.own[n].end_game(deal) for n in lineup]
         return row | {FORFEITS: forfeits} if self.plan.policy.is_contest else row
+
+    def _row(self, table: Table) -> Json:
+        row = figures_of(self.game, result := table.result or {})
+        if self.game.has_own_payoffs:
+            row[PAYOFFS] = self.game.payoffs_at(result, table.setup.seats)
+        return row
+
+    def _first_event(self, deal: int, lineup: Sequence[int]) -> GameCreated:
+        seats = [self.seats[entrant] for entrant in lineup]
+        return game_created(self.game, self.plan.spec, seats, deal=deal)
 
     def _deal(self, deal: int, lineup: Sequence[int]) -> Playable:
         if self.stop.is_set():
             raise Stopped
-        seats = [self.seats[entrant] for entrant in lineup]
-        created = game_created(self.game, self.plan.spec, seats, deal=deal)
+        created = self._first_event(deal, lineup)
         if self._fast_forward:
             self._fast_forward.deal(begin(self.game, created))
             return self._fast_forward
         draft = Draft.create(self.game, created)
-        draft.is_recorded = "records" in self.plan.files
-        return draft
+        draft.is_recorded = Record in self.plan.scribes.values()
+        return draft if draft.is_recorded else Sketch(draft.table)
 
 
 @contextmanager

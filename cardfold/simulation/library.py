@@ -8,20 +8,20 @@ from threading import Event
 
 import numpy as np
 
-from cardfold.engine import Json
+from cardfold.engine import InvalidInput, Json
 from cardfold.engine.events import RANDOM
 from cardfold.engine.specs import SimulationSpec
-from cardfold.input.fields import Integer, read_field
+from cardfold.input.fields import Boolean, Integer, read_field
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import SimulationRequest
 from cardfold.lookup import GameLike, load_game
 from cardfold.machine import CORES
 from cardfold.players.function import Choose
-from cardfold.simulation.chunks import Plan
+from cardfold.simulation.chunks import Chunk, Plan
 from cardfold.simulation.counting import tally_of
-from cardfold.simulation.played import Played
 from cardfold.simulation.runner import run
-from cardfold.simulation.spreadsheet import Columns, columns_of
+from cardfold.simulation.scribes import Columns, DecisionColumns, joined
+from cardfold.simulation.spreadsheet import columns_of
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
 
@@ -29,10 +29,11 @@ from cardfold.simulation.tally import Tally
 class Run:
     """A simulation that has been played. `summary` is the API's."""
 
-    def __init__(self, spec: SimulationSpec, tally: Tally, played: list[Played]) -> None:
+    def __init__(self, spec: SimulationSpec, tally: Tally, chunks: list[Chunk]) -> None:
         self.seed = spec.seed or ""
         self.summary: Json = summarise(spec, tally)
-        self._game, self._played = spec.game, played
+        self._game, self._played = spec.game, [chunk.played[0] for chunk in chunks]
+        self._decisions = [part for chunk in chunks for part in chunk.notes.get("decisions", ())]
 
     def __repr__(self) -> str:
         games = sum(self.summary["outcomes"].values())
@@ -46,6 +47,15 @@ class Run:
         self._played = []
         return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
 
+    @cached_property
+    def decisions(self) -> Columns:
+        """The columns of `--decisions x.parquet`, as numpy arrays with an entry for each move."""
+        if not self._decisions:
+            raise InvalidInput("This run kept no decisions. Simulate with `decisions=True`.")
+        columns, self._decisions = joined(self._decisions), []
+        names = np.array([player["kind"] for player in self.summary["players"]], object)
+        return columns | {"bot": names[columns["bot"]]}
+
 
 def simulate(
     game: GameLike | None = None,
@@ -55,6 +65,7 @@ def simulate(
     games: int,
     seed: str | int | None = None,
     jobs: int = CORES,
+    decisions: bool = False,
     **fields: object,
 ) -> Run:
     """Play many deals here and now. The other fields are those of `POST /v1/simulations`.
@@ -70,12 +81,15 @@ def simulate(
     cores = read_field("jobs", Integer(1, 1024), jobs)
     functions = {seat: player for seat, player in enumerate(listed) if callable(player)}
     spec = spec.with_kinds(_names_of(functions))
-    tally, played = Tally(), []
-    with closing(run(Plan.of(spec, functions=functions), cores, Event())) as chunks:
+    scribes = (
+        {"decisions": DecisionColumns} if read_field("decisions", Boolean(), decisions) else {}
+    )
+    plan, tally, kept = Plan.of(spec, functions)._replace(scribes=scribes), Tally(), []
+    with closing(run(plan, cores, Event())) as chunks:
         for chunk in chunks:
             tally.add(tally_of(*chunk.played))
-            played += chunk.played
-    return Run(spec, tally, played)
+            kept.append(chunk)
+    return Run(spec, tally, kept)
 
 
 def _names_of(functions: Mapping[int, Choose]) -> dict[int, str]:

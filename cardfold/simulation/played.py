@@ -27,6 +27,10 @@ class Played(NamedTuple):
     def game(self) -> Game:
         return GAMES[self.game_id]
 
+    def lineups(self) -> Array:
+        in_order = np.broadcast_to(np.arange(self.seats), (len(self.figures["rounds"]), self.seats))
+        return in_order if self.players is None else self.players
+
     def shares(self) -> Array:
         """For each game and seat, its parts of a WHOLE_WIN. A seat that forfeits has none."""
         won = self.figures["winners"].astype(np.int64)[:, None] >> np.arange(self.seats) & 1

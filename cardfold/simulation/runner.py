@@ -16,6 +16,8 @@ from cardfold.simulation.chunks import Chunk, Plan, Referee, refereeing, warm_up
 from cardfold.simulation.pace import Pace
 from cardfold.simulation.remote import RemoteReferee
 
+MOST_NOTED = 2_000  # games in a chunk of each worker together, as their notes take room
+
 Awaited = Callable[[], tuple[Chunk, float]]  # gives a chunk, and the seconds that it took
 
 
@@ -48,9 +50,9 @@ def run(plan: Plan, jobs: int, stop: Event) -> Generator[Chunk, None, None]:
         if plan.fits_a_kernel:
             warm_up(plan.game)
         if plan.fits_a_kernel or is_remote:
-            chunks = _in_order(plan.spec.deals, lambda deals: pool.submit(play, deals).result, jobs)
+            chunks = _in_order(plan, lambda deals: pool.submit(play, deals).result, jobs)
         else:
-            chunks = _in_order(plan.spec.deals, lambda deals: partial(play, deals), 1)
+            chunks = _in_order(plan, lambda deals: partial(play, deals), 1)
         try:
             for chunk in chunks:
                 retired |= {n for n, one in chunk.reports.items() if one.retired_in is not None}
@@ -59,11 +61,12 @@ def run(plan: Plan, jobs: int, stop: Event) -> Generator[Chunk, None, None]:
             closed.set()
 
 
-def _in_order(deals: range, begin: Callable[[range], Awaited], workers: int) -> Iterator[Chunk]:
-    pace, begun = Pace(), deque[tuple[int, Awaited]]()
+def _in_order(plan: Plan, begin: Callable[[range], Awaited], workers: int) -> Iterator[Chunk]:
+    deals, pace, begun = plan.spec.deals, Pace(), deque[tuple[int, Awaited]]()
+    most = max(100, MOST_NOTED // workers) if plan.scribes else len(deals)
     while deals or begun:
         while deals and len(begun) < 2 * workers:
-            size = pace.next_size(len(deals), workers)
+            size = min(most, pace.next_size(len(deals), workers))
             begun.append((size, begin(deals[:size])))
             deals = deals[size:]
         size, awaited = begun.popleft()

@@ -6,15 +6,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cardfold.compiled.kernel import Array
 from cardfold.engine import Json, limits
 from cardfold.engine.words import spell
 from cardfold.simulation.played import Played
+from cardfold.simulation.scribes import Columns
 
 SEATS = range(limits.SEATS)
 WINNERS = np.array([spell(s for s in SEATS if n >> s & 1) for n in range(2 ** len(SEATS))], object)
-
-Columns = dict[str, Array]
 
 
 def columns_of(played: Played, names: Sequence[str]) -> Columns:
@@ -29,8 +27,7 @@ def columns_of(played: Played, names: Sequence[str]) -> Columns:
         **{name: values for name, values in own.items() if values.ndim == 1},
     }
     for seat in range(played.seats):
-        players = np.full(games, seat) if played.players is None else played.players[:, seat]
-        columns[f"seat_{seat}_bot"] = np.array(names, object)[players]
+        columns[f"seat_{seat}_bot"] = np.array(names, object)[played.lineups()[:, seat]]
         columns |= {f"seat_{seat}_{n}": v[:, seat] for n, v in own.items() if v.ndim == 2}
     return columns
 

@@ -13,10 +13,10 @@ MOST_BARS = 40
 QUANTILES = {"median": 50, "p90": 90, "p99": 99}
 
 
-def wilson(rate: float, games: int) -> list[float]:
-    weight = Z95 * Z95 / games
+def wilson(rate: float, games: int, z: float = Z95) -> list[float]:
+    weight = z * z / games
     centre = (rate + weight / 2) / (1 + weight)
-    margin = Z95 * sqrt((rate * (1 - rate) + weight / 4) / games) / (1 + weight)
+    margin = z * sqrt((rate * (1 - rate) + weight / 4) / games) / (1 + weight)
     return [max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin))]
 
 

@@ -8,10 +8,30 @@ from typing import Generic
 import numpy as np
 
 from cardfold.compiled.chance import key, words_of
-from cardfold.compiled.kernel import HUMAN, Array, Deals, Evaluator, Figures, Kernel, PlayOn
-from cardfold.compiled.matches.contract import BOTS, GREEDY, SEARCH, Conversion, E, M, Rules, S, V
+from cardfold.compiled.kernel import (
+    HUMAN,
+    Array,
+    Deals,
+    Evaluator,
+    Figures,
+    Kernel,
+    PlayOn,
+    Transcripts,
+)
+from cardfold.compiled.matches.contract import (
+    BOTS,
+    GREEDY,
+    MOST_MOVES,
+    SEARCH,
+    Conversion,
+    E,
+    M,
+    Rules,
+    S,
+    V,
+)
 from cardfold.compiled.matches.learning import environment_for
-from cardfold.compiled.matches.loop import player
+from cardfold.compiled.matches.loop import player, retracer
 from cardfold.compiled.records import blanks, boxed
 from cardfold.engine import Game, Generator, Json, Move, Result, Setup, events, replace
 from cardfold.engine.draft import Draft, game_created
@@ -25,24 +45,47 @@ _ONLY_ROW = np.zeros(1, np.int64)
 
 def kernel_for(rules: Rules[M, S, E, V], conversion: Conversion, evaluator: Evaluator) -> Kernel:
     own = _Matches(rules, conversion)
-    fast_forward = partial(_FastForward, own)
-    return Kernel(own.play, own.play_out, own.choose, fast_forward, evaluator, own.environment)
+    optional = partial(_FastForward, own), evaluator, own.environment
+    return Kernel(own.play, own.transcribe, own.play_out, own.choose, *optional)
+
+
+def _logs(rows: int = 1) -> Array:
+    return np.empty((rows, MOST_MOVES), np.int64)
 
 
 class _Matches(Generic[M, S, E, V]):
     def __init__(self, rules: Rules[M, S, E, V], conversion: Conversion) -> None:
-        self.rules, self.conversion, self.loop = rules, conversion, player(rules)
+        self.rules, self.conversion = rules, conversion
+        self.loop, self._retrace = player(rules), retracer(rules)
         self.environment = environment_for(rules, conversion, self._player_for)
         # A simulator is large, so it is kept; and the bots think in it, so each thread has its own.
         self._kept = lru_cache(maxsize=64)(lambda seats, _: boxed(rules.simulator_for(seats)))
 
     def play(self, deals: Deals) -> Figures:
+        return _figures(self._endings(deals, _logs()), deals.setup.seats)
+
+    def transcribe(self, deals: Deals, observed: bool) -> Transcripts:
+        setup, games = deals.setup, len(deals.bots)
+        endings = self._endings(deals, logs := _logs(games))
+        dealt, humans = blanks(self.rules.Match, games), np.full((1, setup.seats), HUMAN, np.uint8)
+        self._player_for(setup)(dealt, humans, np.arange(games), setup.deal, 1)
+        made = np.empty((2, endings["moves"].sum()), np.int16)
+        seen = blanks(self.rules.Observation, made.shape[1] * observed)
+        masks = np.zeros((len(seen), len(self.rules.ACTIONS)), bool)
+        self._retrace(dealt, logs, endings["moves"].copy(), made, seen, masks)
+        rows = seen.view(np.int8).reshape(-1, seen.itemsize)
+        return Transcripts(
+            _figures(endings, setup.seats),
+            (self.conversion.result_of(ending, setup.seats) for ending in endings),
+            {"seat": made[0], "observation": rows, "mask": masks, "action": made[1]},
+        )
+
+    def _endings(self, deals: Deals, logs: Array) -> Array:
         setup, lineups = deals.setup, deals.lineups(known=len(BOTS))
         sims, starts = self.ready_to_deal(setup)
         endings, rows = blanks(self.rules.Ending, len(lineups)), np.zeros(len(lineups), np.int64)
-        self.loop(sims, starts, endings, starts.copy(), lineups, rows, setup.deal, 1)
-        columns = {name: endings[name] for name in endings.dtype.names or ()}
-        return {name: c[:, : setup.seats] if c.ndim > 1 else c for name, c in columns.items()}
+        self.loop(sims, starts, endings, logs, starts.copy(), lineups, rows, setup.deal, 1)
+        return endings
 
     def play_out(self, table: Table, bots: Sequence[int]) -> Result:
         """As a deal from the table as it stands, with no card to give out."""
@@ -50,7 +93,7 @@ class _Matches(Generic[M, S, E, V]):
         sims, endings = self._kept(setup.seats, get_ident()), blanks(self.rules.Ending, 1)
         sims["keys"][0, : 2 + setup.seats] = _keys(setup.seed, setup.seats)
         lineups = np.array([bots], np.uint8)
-        self.loop(sims, starts, endings, starts.copy(), lineups, _ONLY_ROW, setup.deal, 1)
+        self.loop(sims, starts, endings, _logs(), starts.copy(), lineups, _ONLY_ROW, setup.deal, 1)
         return self.conversion.result_of(endings[0], setup.seats)
 
     def choose(self, bot: str, view: Json, generator: Generator) -> Move:
@@ -68,7 +111,12 @@ class _Matches(Generic[M, S, E, V]):
         return boxed(sim), starts
 
     def _player_for(self, setup: Setup) -> PlayOn:
-        return partial(self.loop, *self.ready_to_deal(setup), blanks(self.rules.Ending, 0))
+        return partial(self.loop, *self.ready_to_deal(setup), blanks(self.rules.Ending, 0), _logs())
+
+
+def _figures(endings: Array, seats: int) -> Figures:
+    columns = {name: endings[name] for name in endings.dtype.names or ()}
+    return {name: c[:, :seats] if c.ndim > 1 else c for name, c in columns.items()}
 
 
 class _FastForward:
@@ -76,13 +124,15 @@ class _FastForward:
 
     def __init__(self, own: _Matches[M, S, E, V], setup: Setup) -> None:
         sims, starts = own.ready_to_deal(setup)
-        endings, matches = blanks(own.rules.Ending, 1), starts.copy()
+        endings, logs, matches = blanks(own.rules.Ending, 1), _logs(), starts.copy()
         self._conversion, self._numbers = own.conversion, own.rules.ACTIONS.tolist()
         self._actions = {move: action for action, move in enumerate(own.conversion.MOVES)}
         self._lineups, self._action = np.zeros((1, setup.seats), np.uint8), np.zeros(1, np.int64)
         self._move = partial(own.environment.move, matches, self._action)
-        self._play_on = partial(own.loop, sims, starts, endings, matches, self._lineups, _ONLY_ROW)
-        self._match, self._ending, self._log = matches[0], endings[0], sims["moves"][0]
+        self._play_on = partial(
+            own.loop, sims, starts, endings, logs, matches, self._lineups, _ONLY_ROW
+        )
+        self._match, self._ending, self._log = matches[0], endings[0], logs[0]
 
     def deal(self, table: Table) -> None:
         self._lineups[0] = [BOTS.index(s.kind) if s.kind in BOTS else HUMAN for s in table.seats]
@@ -117,6 +167,7 @@ def warm_up_all(game: Game, kernel: Kernel) -> None:
     evaluator, parts = kernel.evaluator, kernel.environment
     assert evaluator and parts
     kernel.choose("expert", view, table.setup.chance(""))
+    kernel.transcribe(Deals(table.setup, np.zeros((1, seats), np.uint8)), True)
     evaluator.appraise(view)
     evaluator.chances(table)
     matches, masks = np.zeros(1, parts.match), np.zeros((1, len(parts.moves)), bool)

@@ -17,6 +17,7 @@ from cardfold.engine.table import Table
 
 BOTS = ("random", "greedy", "search", "expert")
 RANDOM, GREEDY, SEARCH, EXPERT = range(len(BOTS))
+MOST_MOVES = MAX_CARDS * MAX_SEATS  # in a match
 
 Figure = Annotated[int, np.int32]
 FigureBySeat = Annotated[Array, np.int32, MAX_SEATS]
@@ -38,7 +39,6 @@ class BaseSimulator:
     keys: Annotated[Array, np.uint64, (2 + MAX_SEATS, 4)]  # the deal's, reshuffles', each bot's
     shuffles: int  # whether a deal does
     each: int  # how many cards it gives a seat
-    moves: Annotated[Array, np.int64, MAX_CARDS * MAX_SEATS]  # the bots', since a match last waited
 
 
 class BaseEnding:

@@ -14,7 +14,7 @@ DEAL_KEY, RESHUFFLE_KEY, BOT_KEYS = range(3)
 
 
 @pasted
-def _play_on(rules: Rules[M, S, E, V], match: M, sim: S, lineup: Array) -> int:
+def _play_on(rules: Rules[M, S, E, V], match: M, sim: S, lineup: Array, log: Array) -> int:
     """Until a human is to move or the game is over. Return the number of moves."""
     remembers, made = max(lineup) >= EXPERT, 0
     while not match.is_over and lineup[match.seat] != HUMAN:
@@ -27,7 +27,7 @@ def _play_on(rules: Rules[M, S, E, V], match: M, sim: S, lineup: Array) -> int:
         else:
             move = rules.think(match, sim, signed(bot), generator)
         rules.step(match, move, remembers)
-        sim.moves[made], made = move, made + 1
+        log[made], made = move, made + 1
     return made
 
 
@@ -37,20 +37,24 @@ def player(rules: Rules[M, S, E, V]) -> Callable[..., int]:
         sims: Array,
         starts: Array,
         endings: Array,
+        logs: Array,
         matches: Array,
         lineups: Array,
         rows: Array,
         number: int,
         tries: int,
     ) -> int:
-        """A `PlayOn`, after the first three. Any `endings` get a row for each of `rows`."""
+        """A `PlayOn`, after the first four. Any `endings` get a row for each of `rows`.
+
+        `logs` take the bots' moves: it has a row for each too, or just one.
+        """
         for place in range(len(rows)):
             match, lineup = matches[rows[place]], lineups[min(place, len(lineups) - 1)]
             for _ in range(max(tries, 1)):
                 if tries:
                     _deal(match, starts[0], sims[0], number)
                     number += 1
-                made = _play_on(rules, match, sims[0], lineup)
+                made = _play_on(rules, match, sims[0], lineup, logs[min(place, len(logs) - 1)])
                 if not match.is_over:
                     break
             if len(endings):
@@ -59,6 +63,28 @@ def player(rules: Rules[M, S, E, V]) -> Callable[..., int]:
         return number
 
     return play
+
+
+def retracer(rules: Rules[M, S, E, V]) -> Callable[..., None]:
+    @compiled_for(rules.__name__)
+    def retrace(
+        matches: Array, logs: Array, lengths: Array, made: Array, seen: Array, masks: Array
+    ) -> None:
+        """Make logged moves again. Note each one's seat and action, and any `seen` before it."""
+        row = 0
+        for number, match in enumerate(matches):
+            for move in logs[number, : lengths[number]]:
+                action = 0
+                while rules.ACTIONS[action] != move or not rules.allows(match, action):
+                    action += 1
+                made[0, row], made[1, row] = match.seat, action
+                if len(seen):
+                    rules.observe(match, signed(match.seat), seen[row])
+                    rules.mark_allowed(match, masks[row])
+                rules.step(match, move, len(seen) > 0)
+                row += 1
+
+    return retrace
 
 
 @inner

@@ -4,11 +4,11 @@ games.py moves many games through their steps. Rounds without a tie are played i
 or melee.py, and the rest by ties.py. Only review.py ends a game.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cardfold.compiled.kernel import Deals, Figures, Kernel
+from cardfold.compiled.kernel import Deals, Figures, Kernel, Transcripts
 from cardfold.engine import Generator, Json, Setup
 from cardfold.engine.table import Table
 from cardfold.games.war import GAME
@@ -34,14 +34,22 @@ def play(deals: Deals) -> Figures:
     return results._asdict()
 
 
-def play_out(table: Table, bots: Sequence[int]) -> Json:
+def transcribe(deals: Deals, observed: bool = False) -> Transcripts:
+    figures = play(deals)
+    rows = zip(*(column.tolist() for column in figures.values()), strict=True)
+    return Transcripts(figures, (_result(dict(zip(figures, r, strict=True))) for r in rows), {})
+
+
+def _result(row: Json) -> Json:
+    row["outcome"] = list(GAME.outcomes)[row["outcome"]]
+    row["winners"] = [seat for seat in range(len(row["wars_won"])) if row["winners"] >> seat & 1]
+    length = row.pop("cycle_length")
+    return row | ({"cycle_length": length} if row["outcome"] == "endless" else {})
+
+
+def play_out(table: Table, bots: Sequence[int]) -> Mapping[str, object]:
     """No move is a choice, so from wherever it stands a game ends as it does from its deal."""
-    figures = play(Deals(table.setup, np.array([bots], np.uint8)))
-    result = {name: column[0].tolist() for name, column in figures.items()}
-    result["outcome"] = list(GAME.outcomes)[result["outcome"]]
-    result["winners"] = [seat for seat in range(len(bots)) if result["winners"] >> seat & 1]
-    length = result.pop("cycle_length")
-    return result | ({"cycle_length": length} if result["outcome"] == "endless" else {})
+    return next(iter(transcribe(Deals(table.setup, np.array([bots], np.uint8))).results))
 
 
 def choose(bot: str, view: Json, generator: Generator) -> Flip:
@@ -53,4 +61,4 @@ def warm_up() -> None:
     play(Deals(setup, np.zeros((1, 2), np.uint8)))
 
 
-KERNEL = Kernel(play, play_out, choose)
+KERNEL = Kernel(play, transcribe, play_out, choose)
