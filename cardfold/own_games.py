@@ -8,6 +8,7 @@ from string import Formatter
 
 import msgspec
 
+from cardfold.cards import CardGame
 from cardfold.engine import Event, Game, InvalidInput, Move, MoveEvent, Unusable, limits
 from cardfold.engine.events import HUMAN, OPEN, RANDOM
 from cardfold.engine.shapes import fields_of
@@ -110,7 +111,11 @@ def _check_declarations(game: Game) -> None:
 
 
 def _check_types(game: Game) -> None:
-    typed = len(game.parameters) == 3 and issubclass(game.state_type, msgspec.Struct)
+    typed = (
+        game.parameters
+        and isinstance(game.state_type, type)
+        and issubclass(game.state_type, msgspec.Struct)
+    )
     _require(typed, "A game inherits from Game[State, its moves, its events].")
     for kind in (game.state_type, game.options):
         has_defaults = not any(field.required for field in msgspec.structs.fields(kind))
@@ -126,6 +131,7 @@ def _check_types(game: Game) -> None:
     sent: list[type | None] = [game.options, game.layout, *game.move_types.values()]
     for part in filter(None, sent):
         schema_of(part)
+    _require(not isinstance(game, CardGame) or game.piles, "A CardGame's state needs some piles.")
     msgspec.json.Decoder(game.any_event)  # refuses two events of one name, and untyped fields
 
 

@@ -1,7 +1,7 @@
-"""Goofspiel, as a game of one's own. See docs/writing-a-game.md.
+"""Goofspiel, for two. Each holds the cards 1 to 13, and there are prizes of 1 to 13 points.
 
-cardfold check examples/goofspiel.py
-CARDFOLD_GAMES=examples/goofspiel.py cardfold serve
+The prizes are shown one by one, in a random order. For each, both bid a card in secret. The higher
+bid takes the prize, and a tie loses it. The most points win.
 """
 
 from collections.abc import Sequence
@@ -118,6 +118,21 @@ class Goofspiel(engine.Game[State, Bid, AnyEvent]):
             "cards_left": state.hands,
         }
         return view if seat is None else {**view, "bid": state.bids[seat]}
+
+    def imagine(self, setup: Setup, view: engine.Json) -> State:
+        """The order of the prizes is hidden, and so is a bid that the rival has laid."""
+        shown, chance = view["state"], setup.chance("imagine")
+        hands = tuple(map(tuple, shown["cards_left"]))
+        bids = [
+            hand[chance.below(len(hand))]
+            if shown["prize"] and seat not in view["to_move"]
+            else None
+            for seat, hand in enumerate(hands)
+        ]
+        if view["seat"] is not None:
+            bids[view["seat"]] = shown["bid"]
+        prizes = tuple(chance.shuffled(shown["prizes_left"]))
+        return State(hands, prizes, shown["prize"], tuple(bids), tuple(shown["scores"]))
 
 
 def without(hand: Cards, bid: int) -> Cards:

@@ -1,5 +1,6 @@
 """Each function is one claim about a game, and raises unless it holds for a sample."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -7,21 +8,23 @@ from typing import Any, cast, get_args
 
 import msgspec
 
-from cardfold.conformance.samples import Broken, Sample, any_value, play_at_random
+from cardfold.cards import CardGame
+from cardfold.conformance.samples import Broken, Sample, any_value, play_at_random, quick_bots
 from cardfold.engine import Draft, Game, IllegalMove, InvalidInput, Json, Move, MoveEvent, Value
 from cardfold.engine.events import RANDOM, Ending
+from cardfold.engine.imagining import imagined_table
 from cardfold.engine.replay import Replay, first_difference
 from cardfold.engine.shapes import Shape, returned_by
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
 from cardfold.engine.table import Table, begin, evolve
 from cardfold.engine.transcript import transcript
 from cardfold.engine.values import as_json, encode
-from cardfold.engine.views import local_view, show_record
+from cardfold.engine.views import Viewer, local_view, show_event, show_record
+from cardfold.engine.words import spell
 from cardfold.input.base import read
 from cardfold.input.moves import load_move
 from cardfold.input.requests import ReplayRequest, SimulationRequest
 from cardfold.players import bot_move
-from cardfold.positions.imagining import imagined_table
 from cardfold.positions.position import on_the_rules, play_out
 from cardfold.simulation import chunks
 from cardfold.simulation.played import figures_of
@@ -176,10 +179,10 @@ def _check_result(game: Game, result: Ending, seats: int) -> None:
 
 def bots_make_legal_moves(sample: Sample) -> None:
     """Its bots make legal moves."""
-    if sample.game.bots == (RANDOM,):
+    if sample.game.all_bots == (RANDOM,):
         raise Absent("bot but `random`")
     for table, seat in _some_turns(sample, most=2):
-        for bot in sample.game.bots:
+        for bot in quick_bots(sample.game):
             move = bot_move(table, seat, bot)
             is_legal = any(_is_alike(move, legal) for legal in table.legal_moves(seat))
             _require(is_legal, f"{bot} plays {move} in {table.state}.")
@@ -201,6 +204,47 @@ def imagined_states_fit_their_views(sample: Sample) -> None:
         _require_same(world.state, decode_snapshot(game, encode_snapshot(world)).state)
     *_, end = play_at_random(Draft(world), chance)
     _check_result(game, end.result or {}, end.setup.seats)
+
+
+def imagining_does_not_peek(sample: Sample) -> None:
+    """What is imagined does not depend on what the seat cannot see."""
+    game, chance = sample.game, sample.chance
+    if not game.can_imagine:
+        raise Absent("`imagine`")
+    for table, seat in _some_turns(sample, most=4):
+        twin, seed = _imagined(table, seat, "twin"), str(chance.getrandbits(32))
+        guesses = []
+        for world in (table, twin):  # each is touched last, so that a memory of it would show
+            game.evolve(world.state, game.decide(world.state, seat, world.legal_moves(seat)[0]))
+            game.follow_up(world.setup, world.state), game.to_move(world.state)
+            guesses.append(_imagined(world, seat, seed).state)
+        fault = "Two states with one view, and one seed, are imagined as {} and as {}."
+        _require(guesses[0] == guesses[1], fault.format(*guesses))
+
+
+def the_piles_tell_the_truth(sample: Sample) -> None:
+    """No card gets lost from the piles, or is ruled out where it lies."""
+    if not isinstance(game := sample.game, CardGame):
+        raise Absent("piles of `cardfold.cards`")
+    table = begin(game, sample.tables[0].created)
+    for event in sample.events[1:]:
+        before, table = Counter(game.cards_in(table.state)), evolve(table, event)
+        lost = before - (after := Counter(game.cards_in(table.state)))
+        is_shown = any(card in str(show_event(0, event, Viewer())) for card in lost)
+        _require(
+            not is_shown, f"After {event}, {spell(lost)} lies in no pile, so it may be dealt again."
+        )
+        extra = after - Counter(game.cards_in_play(table.setup))
+        _require(not extra, f"After {event}, the piles have more of {spell(extra)} than the deck.")
+    for table, seat in _some_turns(sample):
+        shown = local_view(table, seat)["state"]
+        known = game.known(shown, table.setup.chance(""))
+        for (name, holder), gap in game.gaps(shown, known).items():
+            pile = getattr(table.state, name)
+            wrong = set(gap.ruled_out).intersection(pile if holder is None else pile[holder])
+            _require(
+                not wrong, f"Seat {holder} holds {spell(wrong)}, which is ruled out in {known}."
+            )
 
 
 def _imagined(table: Table, seat: int | None, seed: str) -> Table:
@@ -237,5 +281,7 @@ CLAIMS: tuple[Callable[[Sample], None], ...] = (
     views_fit_their_schemas,
     bots_make_legal_moves,
     imagined_states_fit_their_views,
+    imagining_does_not_peek,
+    the_piles_tell_the_truth,
     a_kernel_equals_its_rules,
 )

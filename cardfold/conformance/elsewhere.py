@@ -8,7 +8,7 @@ from subprocess import run
 
 from cardfold import own_games
 from cardfold.children import python
-from cardfold.conformance.samples import Broken, Sample, spell_record
+from cardfold.conformance.samples import Broken, Sample, quick_bots, spell_record
 from cardfold.engine import Event, Game, Move, MoveEvent
 from cardfold.engine.events import RANDOM
 from cardfold.engine.replay import first_difference
@@ -41,7 +41,7 @@ def _moves_at(game: Game, log: Sequence[Event]) -> Iterator[list[Move]]:
     table = fold_log(game, log[:1])
     for event in log[1:]:
         if isinstance(event, MoveEvent):
-            bots = () if game.kernel or table.turn > BOTS_TURNS else game.bots
+            bots = () if game.kernel or table.turn > BOTS_TURNS else quick_bots(game)
             chosen = (bot_move(table, event.seat, bot) for bot in bots if bot != RANDOM)
             yield [*table.legal_moves(event.seat), *chosen]
         table = evolve(table, event)

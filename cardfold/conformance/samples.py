@@ -35,6 +35,11 @@ def spell_record(record: Record) -> str:
     return f"With {len(record.players)} players and {literal(game)}"
 
 
+def quick_bots(game: Game) -> list[str]:
+    """All its bots, with little effort for the `search` that `imagine` gives it."""
+    return [bot if bot in game.bots else f"{bot}:4" for bot in game.all_bots]
+
+
 def any_value(shape: Shape, chance: Random) -> Any:
     kind, said = shape.kind, shape.said
     if kind is Union:

@@ -14,6 +14,7 @@ from cardfold.engine.chance import Generator
 from cardfold.engine.errors import Unusable
 from cardfold.engine.events import (
     RANDOM,
+    SEARCH,
     SEATING_EVENTS,
     Ending,
     Event,
@@ -73,6 +74,7 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
     id: ClassVar[str]
     name: ClassVar[str]
     summary: ClassVar[str] = ""
+    text: ClassVar[str] = ""  # the full rules in Markdown, unless they are its docstring
     seats: ClassVar[range]
     version: ClassVar[int] = 1  # of the rules
     options: ClassVar[type[Value]] = NoOptions
@@ -159,13 +161,18 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
 
     def __getstate__(self) -> Json:
         """For pickle, without what is cached below."""
-        cached = {name for name, one in vars(Game).items() if isinstance(one, cached_property)}
-        return {name: value for name, value in vars(self).items() if name not in cached}
+        own = ((n, v, getattr(type(self), n, None)) for n, v in vars(self).items())
+        return {name: value for name, value, made in own if not isinstance(made, cached_property)}
 
     @property
     def all_bots(self) -> tuple[str, ...]:
         """Those that can take a seat."""
-        return self.bots
+        return (*self.bots, SEARCH) if self.can_imagine and SEARCH not in self.bots else self.bots
+
+    @property
+    def usual_seats(self) -> int:
+        """Four, or the nearest that it takes."""
+        return min(self.seats, key=lambda seats: abs(seats - 4))
 
     @property
     def can_imagine(self) -> bool:
@@ -180,7 +187,8 @@ class Game(ABC, Generic[StateT, MoveT, EventT]):
         bases = (
             base for kind in type(self).__mro__ for base in vars(kind).get("__orig_bases__", ())
         )
-        return next((get_args(base) for base in bases if get_origin(base) is Game), ())
+        games = (base for base in bases if issubclass(get_origin(base) or base, Game))
+        return next((get_args(base) for base in games if len(get_args(base)) == 3), ())
 
     @cached_property
     def state_type(self) -> type[StateT]:

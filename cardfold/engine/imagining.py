@@ -1,15 +1,17 @@
 """Tables from a view: what a seat cannot see is made up, in a way that fits what it can."""
 
-from random import Random
 from typing import Annotated, Literal
 
 import msgspec
 
-from cardfold.engine import Game, InvalidInput, Json, Value, as_json, limits, replace
+from cardfold.engine import limits
 from cardfold.engine.draft import game_created
+from cardfold.engine.errors import InvalidInput
 from cardfold.engine.events import Seat
+from cardfold.engine.game import Game
 from cardfold.engine.specs import GameSpec
 from cardfold.engine.table import Table, begin
+from cardfold.engine.values import Json, Value, as_json, replace
 from cardfold.engine.views import Viewer, show_position
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=limits.LAST_DEAL)]
@@ -32,7 +34,7 @@ class Seen(Value):
 
 def imagined_table(game: Game, view: Json, seed: str) -> Table:
     if not game.can_imagine:
-        raise InvalidInput(f"{game.name} has no `imagine`, so a view of it gives no position.")
+        raise InvalidInput(without_imagine(game, "a view of it gives no position"))
     try:
         seen = msgspec.convert(view, Seen)
         table = _empty_table(game, seen, seed)
@@ -45,6 +47,19 @@ def imagined_table(game: Game, view: Json, seed: str) -> Table:
     except (ValueError, LookupError, TypeError, ArithmeticError) as why:
         raise InvalidInput(f"No position of {game.name} fits this view: {why}") from why
     return table
+
+
+def reimagined(table: Table, view: Json, seed: str) -> Table:
+    """Another world, for a view that `imagined_table` has checked."""
+    setup = replace(table.setup, seed=seed)
+    return replace(table, setup=setup, state=table.game.imagine(setup, view))
+
+
+def without_imagine(game: Game, consequence: str) -> str:
+    return (
+        f"{game.name} has no `imagine`, so {consequence}. Add `imagine(setup, view)` to it, or "
+        "keep its cards in a `cardfold.cards.CardGame`, which has one."
+    )
 
 
 def _empty_table(game: Game, seen: Seen, seed: str) -> Table:
@@ -67,13 +82,3 @@ def _require_alike(table: Table, seen: Seen) -> None:
     for name, value in as_json(show_position(table, Viewer(seen.seat))["state"]).items():
         if value != (given := seen.state.get(name)):
             raise ValueError(f"`{name}` comes out as {value}, not {given}.")
-
-
-def seed_from(rng: object) -> str:
-    if hasattr(rng, "getrandbits"):
-        return f"{rng.getrandbits(128):032x}"
-    if hasattr(rng, "bytes"):
-        return str(rng.bytes(16).hex())
-    if isinstance(rng, str) or hasattr(rng, "__index__"):
-        return seed_from(Random(str(rng)))
-    raise InvalidInput(f"`rng` must be a random.Random, a numpy generator or a seed, not {rng!r}.")

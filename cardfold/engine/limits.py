@@ -17,3 +17,4 @@ ROUNDS_OVER_HTTP = 20_000
 FOLLOW_UPS = 100_000  # in a row, after which the rules are taken to be in a loop
 GAMES = 1_000_000_000
 LAST_DEAL = 2**53 - 1
+PLAYOUTS = 1_000_000  # for a move of `search:N`

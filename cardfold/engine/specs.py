@@ -1,16 +1,24 @@
 """What a request is, once it has been read and checked. As JSON, each is the API's body."""
 
+import re
 from collections.abc import Mapping
 from typing import Self
 
 from msgspec import UNSET, UnsetType
 
+from cardfold.engine.events import SEARCH
 from cardfold.engine.values import Json, Value, replace
 
 
 class PlayerSpec(Value):
     kind: str  # `human`, `open` or a bot
     name: str | None = None
+
+
+def split_effort(kind: str) -> tuple[str, str]:
+    """`search:100` is the bot `search`, with that many playouts. Other kinds have no effort."""
+    found = re.fullmatch(r"\s*search:\s*([^a-z_\s].*|)", kind, re.IGNORECASE)
+    return (SEARCH, found[1] or "0") if found else (kind, "")
 
 
 class GameSpec(Value, kw_only=True):

@@ -35,6 +35,10 @@ class TablesRequest(GameSetup[TablesSpec]):
     def finish(self, game: Game, spec: TablesSpec) -> TablesSpec:
         if events.HUMAN not in spec.kinds or events.OPEN in spec.kinds:
             raise invalid({"players": ["Needs a human seat for the learner, and no open seat."]})
+        if others := set(spec.kinds) - {events.HUMAN, *game.bots}:
+            raise invalid(
+                {"players": [f"An environment has only its kernel's bots, not {min(others)}."]}
+            )
         return spec
 
 

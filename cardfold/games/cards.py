@@ -27,14 +27,14 @@ def with_card(hand: Cards, card: int) -> Cards:
     return tuple(cards)
 
 
-def without(hand: Cards, cards: Iterable[int]) -> Cards:
+def without(hand: Sequence[T], cards: Iterable[T]) -> tuple[T, ...]:
     rest = list(hand)
     for card in cards:
         rest.remove(card)
     return tuple(rest)
 
 
-def require_held(hand: Cards, cards: Sequence[int]) -> None:
+def require_held(hand: Sequence[T], cards: Sequence[T]) -> None:
     for card in cards:
         if cards.count(card) > hand.count(card):
             missing = (Counter(cards) - Counter(hand)).elements()

@@ -8,7 +8,7 @@ from hashlib import shake_128
 from typing import Any
 
 from cardfold.engine import Game, Generator, Setup, replace
-from cardfold.games.cards import Cards
+from cardfold.games.cards import Cards, T
 from cardfold.games.stock import Dealt
 
 Pile = Counter[int]
@@ -44,7 +44,7 @@ def in_order(pile: Pile) -> list[int]:
     return sorted(pile.elements())
 
 
-def mixed(cards: Sequence[int], chance: Generator) -> list[int]:
+def mixed(cards: Sequence[T], chance: Generator) -> list[T]:
     """Several times as fast as the rules' shuffle, which takes a word for each card."""
     noise = shake_128(chance.word().to_bytes(8)).digest(8 * len(cards))
     lots = struct.unpack(f"<{len(cards)}Q", noise)

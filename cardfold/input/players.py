@@ -4,13 +4,22 @@ from collections.abc import Collection, Iterator
 
 from marshmallow import ValidationError, fields, post_load, pre_load
 
-from cardfold.engine import Game, Json, limits
-from cardfold.engine.events import HUMAN, OPEN
-from cardfold.engine.specs import PlayerSpec
+from cardfold.engine import Game, Json, invalid, limits
+from cardfold.engine.events import HUMAN, OPEN, SEARCH
+from cardfold.engine.imagining import without_imagine
+from cardfold.engine.specs import PlayerSpec, split_effort
 from cardfold.engine.words import normalise, quote
 from cardfold.games import GAMES
 from cardfold.input.base import Request
-from cardfold.input.fields import Choice, Integer, Items, Name, refuse_ambiguous, whole_number
+from cardfold.input.fields import (
+    Choice,
+    Integer,
+    Items,
+    Name,
+    read_field,
+    refuse_ambiguous,
+    whole_number,
+)
 
 
 class Kinds(Collection[str]):
@@ -33,8 +42,16 @@ class Kinds(Collection[str]):
 KINDS, BOTS = Kinds(people=True), Kinds(people=False)
 
 
+class Kind(Choice):
+    def _deserialize(self, value: object, *args: object, **kwargs: object) -> str:
+        bot, effort = split_effort(value) if isinstance(value, str) else (value, "")
+        if effort:
+            return f"{bot}:{Integer(1, limits.PLAYOUTS).deserialize(effort)}"
+        return super()._deserialize(value)
+
+
 class Player(Request):
-    kind = Choice(KINDS, load_default=HUMAN)
+    kind = Kind(KINDS, load_default=HUMAN)
     name = Name()
 
     @pre_load
@@ -47,7 +64,7 @@ class Player(Request):
 
 
 class Bot(Player):
-    kind = Choice(BOTS, required=True)
+    kind = Kind(BOTS, required=True)
 
     @pre_load
     def a_bot_and_no_human(self, data: object, **kwargs: object) -> object:
@@ -77,6 +94,18 @@ class Players(Items[PlayerSpec]):
 
 def lacking(game: Game, kind: str | None) -> str | None:
     """Why this game cannot seat a kind that some game can."""
-    if kind in (None, HUMAN, OPEN, *game.all_bots):
+    bot, effort = split_effort(kind or HUMAN)
+    if bot == SEARCH and (effort or SEARCH not in game.bots) and not game.can_imagine:
+        return without_imagine(game, f"it has no bot {quote(kind)}")
+    if bot in (HUMAN, OPEN, *game.all_bots):
         return None
     return f"{game.name} has no bot {quote(kind)}. Its bots: {', '.join(game.all_bots)}."
+
+
+def read_bot(game: Game, field: str, typed: object) -> str:
+    """A built-in one, named by itself."""
+    is_search = isinstance(typed, str) and split_effort(typed)[0] == SEARCH
+    bot = read_field(field, Kind((SEARCH,) if is_search else game.all_bots), typed)
+    if why := lacking(game, bot):
+        raise invalid({field: [why]})
+    return bot

@@ -9,6 +9,7 @@ from marshmallow import ValidationError, post_load
 from typing_extensions import TypeVar
 
 from cardfold.engine import Game, Json, limits, replace
+from cardfold.engine.imagining import without_imagine
 from cardfold.engine.shapes import Shape, fields_of
 from cardfold.engine.specs import GameSpec, PlayerSpec, Record, SimulationSpec
 from cardfold.engine.words import normalise
@@ -125,17 +126,13 @@ class AnalysisRequest(ReplayRequest):
         return super().finish(game, spec)
 
 
-def is_analysable(game: Game) -> bool:
-    """A kernel that plays `expert` also has its evaluator."""
-    return game.kernel is not None and "expert" in game.bots
-
-
 def why_not_analysable(game: Game) -> str | None:
-    if is_analysable(game):
+    if game.choices and game.can_imagine:
         return None
-    lack = "no evaluator to judge its moves" if game.choices else "no choices to judge"
-    others = ", ".join(other.id for other in GAMES.values() if is_analysable(other))
-    return f"{game.name} has {lack}. These can be analysed: {others}."
+    others = ", ".join(one.id for one in GAMES.values() if one.choices and one.can_imagine)
+    if game.choices:
+        return without_imagine(game, "its moves cannot be judged")
+    return f"{game.name} has no choices to judge. These can be analysed: {others}."
 
 
 class SimulationRequest(GameSetup[SimulationSpec]):

@@ -5,11 +5,13 @@ card. A user's bot is a `function` or a `process`, and `faults` wraps those two.
 """
 
 from cardfold import compiled
-from cardfold.engine import Game, Move, Table
+from cardfold.engine import Game, Generator, Json, Move, Table
 from cardfold.engine.chance import first_word
 from cardfold.engine.events import RANDOM
 from cardfold.engine.play import Player as Player
+from cardfold.engine.specs import split_effort
 from cardfold.engine.views import local_view
+from cardfold.players.search import PLAYOUTS, search
 
 
 def bot_move(table: Table, seat: int, bot: str) -> Move:
@@ -20,8 +22,15 @@ def bot_move(table: Table, seat: int, bot: str) -> Move:
     if bot == RANDOM:
         moves, word = table.legal_moves(seat), first_word(setup.seed, setup.deal, label, table.turn)
         return moves[(word >> 32) * len(moves) >> 32]  # as a generator's `below`
+    return choose(game, bot, local_view(table, seat), setup.chance(label, table.turn))
+
+
+def choose(game: Game, bot: str, view: Json, chance: Generator) -> Move:
+    """The move of a bot other than `random`."""
+    if bot not in game.bots:
+        return search(game, view, chance, int(split_effort(bot)[1] or PLAYOUTS))
     chooser = compiled.load(str(game.kernel)) if needs_kernel(game, bot) else game
-    move = chooser.choose(bot, local_view(table, seat), setup.chance(label, table.turn))
+    move = chooser.choose(bot, view, chance)
     typed: Move = game.move_from(move) if isinstance(move, dict) else move
     return typed
 

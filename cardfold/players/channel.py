@@ -64,7 +64,7 @@ class Channel:
 
     def send(self, line: bytes) -> None:
         self._unsent += line
-        self._printed = 0
+        self._printed, self._since = 0, monotonic()
         self._write()
 
     def receive(self, seconds: float | None) -> bytes:
@@ -94,6 +94,7 @@ class Channel:
             if unread.poll(0):
                 raise  # else it did start, and has failed in its move, as `receive` will find
         self._close(self._its_input)
+        self._since = monotonic()
 
     def close(self, grace: float = 0) -> None:
         self._close(self._questions)  # the end of its input asks it to exit
@@ -112,7 +113,7 @@ class Channel:
             os.close(pipe)
 
     def _wait(self, is_done: Callable[[], bool], seconds: float | None) -> None:
-        deadline = monotonic() + (seconds or NOTICE_SECONDS)
+        deadline = self._since + (seconds or NOTICE_SECONDS)
         while not is_done():
             if self.stop.is_set():
                 raise Stopped

@@ -18,7 +18,7 @@ from cardfold.children import allow_open_files
 from cardfold.engine import Game, IllegalMove, Move, Table, Unusable
 from cardfold.engine.events import HUMAN, RANDOM
 from cardfold.engine.limits import NAME_LENGTH
-from cardfold.engine.specs import PlayerSpec
+from cardfold.engine.specs import PlayerSpec, split_effort
 from cardfold.engine.views import local_view
 from cardfold.players import bot_move
 from cardfold.players.channel import Broken
@@ -179,4 +179,7 @@ def supervising(
 def as_seated(player: PlayerSpec) -> PlayerSpec:
     """A user's bot sits as it would over HTTP, as a human, which keeps the record valid."""
     name = re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", player.kind[-NAME_LENGTH:])
-    return PlayerSpec(HUMAN, name) if is_own(player.kind) else player
+    if is_own(player.kind):
+        return PlayerSpec(HUMAN, name)
+    bot, effort = split_effort(player.kind)
+    return PlayerSpec(bot, player.name or name) if effort else player

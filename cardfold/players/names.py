@@ -7,13 +7,14 @@ from collections.abc import Collection
 from pathlib import Path
 
 from cardfold.engine import Unusable
+from cardfold.engine.specs import split_effort
 from cardfold.user_code import at_home
 
 EXEC = "exec:"
 
 
 def is_own(kind: str) -> bool:
-    return ":" in kind or kind.endswith(".py")
+    return (":" in kind and not split_effort(kind)[1]) or kind.endswith(".py")
 
 
 def check(name: str, built_in: Collection[str]) -> None:
@@ -22,6 +23,8 @@ def check(name: str, built_in: Collection[str]) -> None:
         command_of(name)
     elif is_own(name):
         source_and_function(name)
+    elif split_effort(name)[1]:
+        return
     elif "." in name or "/" in name or (name not in built_in and Path(name).is_file()):
         raise _not_python(name)
 

@@ -2,14 +2,15 @@
 
 import secrets
 from collections.abc import Mapping
+from random import Random
 
 from cardfold.engine import InvalidInput
+from cardfold.engine.imagining import imagined_table
 from cardfold.engine.replay import Replay
 from cardfold.games import GAMES
 from cardfold.input.from_python import as_sent
 from cardfold.input.requests import LocalReplayRequest
 from cardfold.lookup import GameLike, load_game
-from cardfold.positions.imagining import imagined_table, seed_from
 from cardfold.positions.position import History
 from cardfold.positions.position import Position as Position
 
@@ -44,4 +45,14 @@ def imagine(view: Mapping[str, object], rng: object) -> Position:
     if not isinstance(sent := as_sent(view), dict) or "game" not in sent:
         raise InvalidInput("This is no view: it must be an object with a `game`.")
     game = load_game(None, {"game": sent["game"]})
-    return Position(imagined_table(game, sent, seed_from(rng)), None)
+    return Position(imagined_table(game, sent, _seed_from(rng)), None)
+
+
+def _seed_from(rng: object) -> str:
+    if hasattr(rng, "getrandbits"):
+        return f"{rng.getrandbits(128):032x}"
+    if hasattr(rng, "bytes"):
+        return str(rng.bytes(16).hex())
+    if isinstance(rng, str) or hasattr(rng, "__index__"):
+        return _seed_from(Random(str(rng)))
+    raise InvalidInput(f"`rng` must be a random.Random, a numpy generator or a seed, not {rng!r}.")

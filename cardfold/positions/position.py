@@ -7,16 +7,17 @@ from typing import NamedTuple, Self, SupportsIndex, cast
 from cardfold import compiled, own_games
 from cardfold.engine import Draft, Event, IllegalMove, InvalidInput, Json, Table, as_json, invalid
 from cardfold.engine.events import Ending
-from cardfold.engine.play import play
+from cardfold.engine.play import played_out
 from cardfold.engine.snapshot import decode_snapshot, encode_snapshot
 from cardfold.engine.table import fold_log
 from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, local_view, moves_in, show_event, show_record
 from cardfold.games import BUILT_IN
 from cardfold.input.base import read
-from cardfold.input.fields import Choice, Integer, read_field
+from cardfold.input.fields import Integer, read_field
 from cardfold.input.from_python import as_sent
 from cardfold.input.moves import load_move
+from cardfold.input.players import read_bot
 from cardfold.lookup import GameLike, load_game
 from cardfold.players import built_in
 from cardfold.players.function import Choose, Function
@@ -76,11 +77,11 @@ class Position:
 
     def play_out(self, players: Sequence[PlayerLike]) -> Json:
         """The result if these play on, one for each seat: bots' names, or `choose(view, rng)`."""
-        bots, seats = self._table.game.all_bots, self._table.setup.seats
+        game, seats = self._table.game, self._table.setup.seats
         if isinstance(players, str) or not hasattr(players, "__len__") or len(players) != seats:
             raise invalid({"players": [f"Must list a bot for each of the {seats} seats."]})
         lineup = [
-            one if callable(one) or one in bots else read_field(f"players.{n}", Choice(bots), one)
+            one if callable(one) or one in game.bots else read_bot(game, f"players.{n}", one)
             for n, one in enumerate(players)
         ]
         return cast(Json, as_json(play_out(self._table, lineup)))
@@ -146,17 +147,16 @@ class Position:
 
 
 def play_out(table: Table, lineup: Sequence[PlayerLike]) -> Ending | None:
-    bots = [player for player in lineup if isinstance(player, str)]
-    if (game := table.game).kernel and len(bots) == len(lineup) and not table.finished:
+    game = table.game
+    bots = [player for player in lineup if player in game.bots]
+    if game.kernel and len(bots) == len(lineup) and not table.finished:
         return compiled.load(game.kernel).play_out(table, list(map(game.bots.index, bots)))
     return on_the_rules(table, lineup)
 
 
 def on_the_rules(table: Table, lineup: Sequence[PlayerLike]) -> Ending | None:
     players = [built_in(one) if isinstance(one, str) else Function(one) for one in lineup]
-    for _ in play(draft := Draft(table), players):
-        draft.events.clear()
-    return draft.table.result
+    return played_out(table, players).result
 
 
 def _unpickle(reference: GameLike, stored: list[bytes] | bytes) -> Position:
