@@ -18,6 +18,7 @@ _HOMES = {
     "analyse": "cardfold.analysis",
     "deal": "cardfold.positions",
     "imagine": "cardfold.positions",
+    "playtest": "cardfold.playtesting",
     "replay": "cardfold.positions",
     "simulate": "cardfold.simulation.library",
 }
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from cardfold.engine.errors import IllegalMove as IllegalMove
     from cardfold.engine.errors import InvalidInput as InvalidInput
     from cardfold.engine.errors import Problem as Problem
+    from cardfold.playtesting import playtest as playtest
     from cardfold.positions import Position as Position
     from cardfold.positions import deal as deal
     from cardfold.positions import imagine as imagine

@@ -9,7 +9,7 @@ from schemas.simulations import Run
 
 class MoveOption(Reply):
     move = AnyOf("Move", required=True)
-    chance = real("The seat's chance to win, from what it could see, if all play well from there.")
+    chance = real("The seat's chance to win, or its payoff scaled to 0–1, from what it could see.")
 
 
 class JudgedMove(Reply):
@@ -17,7 +17,7 @@ class JudgedMove(Reply):
     move = AnyOf("Move", required=True, metadata=about("As in the record, without its seat."))
     options = many(MoveOption, "Every legal move, best first.")
     loss = real("The best chance, less that of the move made.")
-    chances = many(fields.Float(), "Each seat's after the move, with open cards. They sum to 1.")
+    chances = many(fields.Float(), "Each seat's after the move, with open cards.")
 
 
 class Analysis(Run):

@@ -13,6 +13,11 @@ class FinishedGame(Reply):
     record = fields.Nested(
         Record, required=True, allow_none=True, metadata=about("Null where there is a problem.")
     )
+    players = many(fields.String(allow_none=True), "Each seat's player's id.", allow_none=True)
+    contest = text("The id of its contest.", allow_none=True)
+    stand_in_moves = many(
+        fields.Integer(), "For each seat, the moves that a bot or the clock made.", allow_none=True
+    )
     events = many(AnyOf("Event"), "With `events=true`: all of them.", False, allow_none=True)
     problem = fields.Nested(
         ProblemReport, metadata=about("Only if the game cannot be read here: why not.")

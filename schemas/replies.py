@@ -26,6 +26,10 @@ class View(Position, TableFacts):
     autoplay = many(fields.String(allow_none=True), "The bot that stands in at each seat, if any.")
     stand_in_moves = numbers("For each seat, the human's moves that a bot or the clock has made.")
     next_game = text("The id of the rematch.", allow_none=True)
+    contest = text("The id of the contest that it is a game of.", allow_none=True)
+    player_ids = many(fields.String(allow_none=True), "For each seat, if any has a player.", False)
+    banks = numbers("In a contest: each seat's seconds for late moves.", False)
+    forfeits = numbers("In a contest: the seats that have used those up.", False)
     error = text("Only if the game's rules have failed, so that it cannot go on.", required=False)
 
 
@@ -88,6 +92,14 @@ class GameRules(Reply):
     choices = flag("False where the deal alone decides the game.")
     analysable = flag("Whether `/v1/analyses` takes its records.")
     bots = many(fields.String(), "The kinds of bot that can play it.")
+    variant_of = text("The built-in game whose house rule it is.", allow_none=True)
+    piles = fields.Dict(
+        values=fields.String(),
+        required=True,
+        metadata=about("For a game on the kit: the kind of each pile in a view's `state`."),
+    )
+    payoff_range = many(fields.Float(), "The lowest payoff, and the highest.")
+    text = text("The full rules, in Markdown. A list of games lacks it.", required=False)
 
 
 class AllRules(Reply):

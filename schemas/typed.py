@@ -4,7 +4,7 @@ from copy import copy
 from functools import cache
 from typing import TypeVar
 
-from marshmallow import Schema
+from marshmallow import Schema, missing
 from msgspec import UNSET, convert
 from msgspec.structs import fields
 
@@ -20,7 +20,7 @@ def schema_for(kind: type[Value]) -> type[Schema]:
     for attribute in fields(kind):
         declared[attribute.name] = field = copy(attribute.type.__metadata__[0])
         if attribute.required:
-            field.required = True
+            field.required, field.allow_none, field.load_default = True, False, missing
         elif attribute.default is not UNSET:
             field.load_default, field.allow_none = attribute.default, attribute.default is None
     return Request.from_dict(declared, name=kind.__name__)

@@ -67,15 +67,15 @@ class Cluster:
 
         until(is_settled, 90)
 
-    def move(self, tag, midway=lambda: None):
+    def move(self, tag, midway=lambda: None, first=()):
         """A tag's slot to the next primary, in the steps that redis-cli takes."""
         slot, source, primaries = slot_of(tag), self.primary_of(tag), self.primaries()
         target = primaries[primaries.index(source) - 1]
         ask(target, "SETSLOT", slot, "IMPORTING", source.name)
         ask(source, "SETSLOT", slot, "MIGRATING", target.name)
-        while names := ask(source, "GETKEYSINSLOT", slot, 2):
+        while names := first or ask(source, "GETKEYSINSLOT", slot, 2):
             source.redis.migrate("127.0.0.1", target.port, names, 0, 10_000)
-            midway, _ = (lambda: None), midway()
+            midway, first, _ = (lambda: None), (), midway()
         for node in dict.fromkeys([target, source, *primaries]):
             ask(node, "SETSLOT", slot, "NODE", target.name)
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
+from time import monotonic
 
 from redis import RedisError
 from rq.job import Job
@@ -19,6 +20,7 @@ from service.storage import Store
 from workers import chunks, turns
 
 SHIFT_SECONDS = 5  # a job costs more than a turn, so it stays for the turns that follow
+SWEEP_SECONDS = 0.5  # between looks at every contest, for entrants who have come back
 CLAIMED_IN_A_TAG = 4  # at once, if their bots are quick
 log = logging.getLogger(__name__)
 stopping = threading.Event()
@@ -53,6 +55,26 @@ def _play_claimed(lane: str, tags: list[str]) -> None:
                 turns.play_turns(store(), game_id)
 
 
+def run_contests(_queue: str) -> None:
+    """Each as news of it comes, and all of them from time to time."""
+    from workers.contests import advance  # with numpy, which the other lanes do without
+
+    end, sweep_at, due = monotonic() + SHIFT_SECONDS, 0.0, set[str]()
+    with store().contest_news.listening(schedule.CONTESTS) as inbox:
+        while True:
+            if is_sweep := (began := monotonic()) >= sweep_at:
+                with _logged("The contests"):
+                    due.update(store().contests.running())
+            for contest_id in filter(None, due):
+                with _logged(f"Contest {contest_id}"):
+                    advance(store(), contest_id)
+            rest = 10 * (monotonic() - began)
+            sweep_at = monotonic() + max(SWEEP_SECONDS, min(rest, 5)) if is_sweep else sweep_at
+            if stopping.wait(min(rest / 5, 0.05)) or monotonic() >= end:  # news gathers meanwhile
+                return
+            due = inbox.take(sweep_at - monotonic())
+
+
 def play_chunk(_queue: str) -> None:
     with _logged("A simulation or an analysis"):
         chunks.play_chunk(store())
@@ -81,7 +103,9 @@ class OurJob(Job):
 
     @property
     def func(self) -> Callable[..., None]:
-        ours = {f"{__name__}.{job.__name__}": job for job in (play_due_turns, play_chunk)}
+        ours = {
+            f"{__name__}.{job.__name__}": job for job in (play_due_turns, run_contests, play_chunk)
+        }
         return ours.get(self.func_name or "", self._drop)
 
     def _drop(self, *args: object, **kwargs: object) -> None:

@@ -1,9 +1,9 @@
 """A bots' worker plays the quick lane, and has a child for each other lane that gets work."""
 
 from cardfold.children import Child, python
-from service.games.schedule import BACKGROUND, SLOW
+from service.games.schedule import BACKGROUND, CONTESTS, SLOW
 from service.storage import Store
-from workers.sweeps import wake_due_turns
+from workers.sweeps import has_work
 
 
 class OtherLanes:
@@ -11,10 +11,10 @@ class OtherLanes:
         self.store, self.children = store, dict[str, Child]()
 
     def start_the_needed(self) -> None:
-        for lane in (SLOW, BACKGROUND):
+        for lane in (CONTESTS, SLOW, BACKGROUND):
             if (child := self.children.get(lane)) and child.process.poll() is not None:
                 self.children.pop(lane).end()
-            if lane not in self.children and wake_due_turns(self.store, lane):
+            if lane not in self.children and has_work(self.store, lane):
                 self.children[lane] = Child(python("workers.worker", lane))
 
     def stop(self) -> None:

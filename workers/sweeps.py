@@ -5,11 +5,12 @@ While the queues' Redis is lost, a sweep does the job itself.
 
 import random
 import time
+from contextlib import suppress
 
 from cardfold.engine.errors import Problem
 from service.clock import now
 from service.games import schedule
-from service.games.log import GameLog
+from service.games.log import StoredGame
 from service.games.packer import pack
 from service.settings import Settings
 from service.storage import Store
@@ -19,17 +20,19 @@ PACKING_SHARE = 0.1  # of a worker's time at most, so that the bots hardly notic
 DAY_MS = 24 * 60 * 60 * 1000
 
 
-def wake_due_turns(store: Store, lane: str) -> bool:
-    """Clocks that have run out, turns that were put off, and those whose worker was lost."""
+def has_work(store: Store, lane: str) -> bool:
+    """For turns: clocks that have run out, those put off, and those whose worker was lost."""
+    if lane == schedule.CONTESTS:
+        return bool(store.contests.running())
     tags = {game_id[0] for game_id in store.indexes.until(schedule.INDEXES[lane], now())}
     wake = "SPUBLISH" if store.shards.is_cluster else "PUBLISH"
     store.shards.attempt((wake, schedule.index_of(lane, tag), "") for tag in tags)
     return bool(tags)
 
 
-def call_for_turns(store: Store, lane: str) -> None:
-    if wake_due_turns(store, lane) and not store.jobs.call(lane):
-        jobs.play_due_turns(lane)
+def call_for_work(store: Store, lane: str) -> None:
+    if has_work(store, lane) and not store.jobs.call(lane):
+        (jobs.run_contests if lane == schedule.CONTESTS else jobs.play_due_turns)(lane)
 
 
 def call_for_chunks(store: Store) -> None:
@@ -62,18 +65,28 @@ def delete_expired(store: Store, settings: Settings) -> None:
         for game_id in store.indexes.until(index, cutoff):
             latest = store.log.entries.latest_append(game_id)
             if store.indexes.time_of(game_id, index) <= cutoff:  # or it has gone on since
-                _delete(store.log, game_id, latest)
+                _delete(store, game_id, latest)
     if "packed" in cutoffs:
         for runs in store.runs.values():
             for run_id in runs.ended(until=cutoffs["packed"]):
                 runs.delete(run_id)
 
 
-def _delete(games: GameLog, game_id: str, latest: bytes) -> None:
+def _delete(store: Store, game_id: str, latest: bytes) -> None:
     try:
-        game = games.load(game_id)
+        game = store.log.load(game_id)
     except Problem as problem:
         if problem.code in ("damaged", "not_found", "game_not_loaded"):  # else a newer release's
-            games.delete_remains(game_id, latest)
+            store.log.delete_remains(game_id, latest)
     else:
-        games.delete(game, latest)
+        if not _is_uncounted(store, game):
+            store.log.delete(game, latest)
+
+
+def _is_uncounted(store: Store, game: StoredGame) -> bool:
+    """Its contest would make it again."""
+    with suppress(Problem):
+        if contest_id := game.table.created.contest:
+            contest = store.contests.load(contest_id).state
+            return game.id in map(contest.game_id, contest.in_progress)
+    return False

@@ -103,4 +103,4 @@ def _time_out(draft: Draft, deadline: int | None) -> None:
         return
     for seat in table.to_move:
         if not table.seats[seat].bot:
-            draft.move(seat, bot_move(draft.table, seat, RANDOM), timed_out=True)
+            draft.time_out(seat, bot_move(draft.table, seat, RANDOM))

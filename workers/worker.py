@@ -82,7 +82,7 @@ def main(queue: str) -> None:
     if queue == "simulations":
         _start(_repeat, "look for simulations", partial(sweeps.call_for_chunks, store), 1)
     else:
-        _start(_repeat, "look for turns", partial(sweeps.call_for_turns, store, queue))
+        _start(_repeat, "look for work", partial(sweeps.call_for_work, store, queue))
     for game in GAMES.values():
         if queue == "simulations" or (queue == QUICK and game.choices):
             kernels.is_ready(game)

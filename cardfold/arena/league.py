@@ -6,15 +6,11 @@ from itertools import islice
 from statistics import mean
 from time import perf_counter
 
-import numpy as np
-
-from cardfold.arena.ratings import Ratings
 from cardfold.arena.schedule import schedule, scheduled
+from cardfold.arena.standings import Standings
 from cardfold.engine import Json, Move, Table
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.events import HUMAN, Seat
-from cardfold.engine.game import is_a_draw
-from cardfold.engine.limits import WHOLE_WIN
 from cardfold.engine.play import play
 from cardfold.engine.specs import PlayerSpec, SimulationSpec
 from cardfold.players import built_in
@@ -31,47 +27,23 @@ def league(spec: SimulationSpec, entrants: Sequence[PlayerSpec]) -> Plan:
     return Plan(spec, entrants, [partial(scheduled, lineups)], Policy(is_contest=True))
 
 
-class Standings:
+class LeagueTable:
     def __init__(self, plan: Plan, log: FaultLog, typed: Sequence[str]) -> None:
         self.plan, self.log, self.typed = plan, log, typed
-        entrants, seats = len(plan.entrants), len(plan.spec.players)
-        all_may_lose = not all(is_a_draw(outcome, seats) for outcome in plan.game.outcomes)
-        self._ratings = Ratings(entrants, seats, graded=plan.game.has_own_payoffs or all_may_lose)
-        self._games, self._shares, self._payoffs, self._forfeits = np.zeros((4, entrants))
+        self._standings = Standings(plan.game, len(plan.entrants), len(plan.spec.players))
 
     def add(self, played: Played) -> None:
-        assert played.players is not None
-        payoffs, (low, high) = played.payoffs(), played.game.payoff_range
-        most = played.seats * (high - low) if played.game.has_own_payoffs else 1  # for a table
-        self._ratings.add(played.players, (payoffs - low) / most)
-        np.add.at(self._games, played.players, 1.0)
-        np.add.at(self._shares, played.players, played.shares().astype(float))
-        np.add.at(self._payoffs, played.players, payoffs)
-        np.add.at(self._forfeits, played.players, played.forfeited().astype(float))
+        self._standings.add(played.lineups(), played.payoffs(), played.shares(), played.forfeited())
 
     @cached_property
     def rows(self) -> dict[int, Json]:
         """By entrant, and best first. Nothing in them depends on the clock but faults."""
-        ratings, games = self._ratings.fit(), self._games.astype(int).tolist()
-        absent = (self._forfeits == self._games) & (self._games > 0)
-        if not absent.all():  # one that never played ties with one that always loses, but for this
-            ratings[absent] = np.minimum(ratings[absent], ratings[~absent, 0].min())
-        order = np.lexsort((-self._shares / self._games.clip(1), -ratings[:, 0].round(6), absent))
-        shown, shares = (ratings.round(1) + 0.0).tolist(), self._shares.tolist()  # and no -0.0
-        return {
-            n: {
-                "bot": self.typed[n],
-                "rating": shown[n][0],
-                "ci95": shown[n][1:],
-                "win_rate": shares[n] / WHOLE_WIN / games[n] if games[n] else None,
-                "games": games[n],
-                "faults": self.log.faults[n],
-                "retired": n in self.log.retired,
-                "forfeits": int(self._forfeits[n]),
-                "mean_payoff": float(self._payoffs[n]) / games[n] if games[n] else None,
-            }
-            for n in order.tolist()
-        }
+        counts, rows = self._standings.counts(), {}
+        for n, rating in self._standings.ratings().items():
+            played = {name: counts[n].pop(name) for name in ("win_rate", "games")}
+            faults = {"faults": self.log.faults[n], "retired": n in self.log.retired}
+            rows[n] = {"bot": self.typed[n], **rating, **played, **faults, **counts[n]}
+        return rows
 
     @cached_property
     def in_full(self) -> list[Json]:

@@ -54,7 +54,7 @@ class Ratings:
         meat = self._variance(strengths, odds, seats, (seats - 1) * _information(prior, odds))
         shares = strengths[: self.entrants] / strengths[: self.entrants].sum()
         slopes = (np.eye(self.entrants, size) - np.pad(shares, (0, house))) @ bread
-        variances = np.einsum("ij,jk,ik->i", slopes, meat, slopes)
+        variances = ((slopes @ meat) * slopes).sum(axis=1)
         ends = _interval(shares, variances)
         return np.asarray(ELO * np.log(self.entrants * np.column_stack([shares, ends])))
 

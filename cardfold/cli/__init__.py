@@ -18,8 +18,10 @@ COMMANDS = {
     "replay": "cardfold.cli.replay:replay",
     "analyse": "cardfold.cli.analyse:analyse",
     "simulate": "cardfold.cli.simulate:simulate",
+    "playtest": "cardfold.cli.playtest:playtest",
     "compare": "cardfold.cli.compare:compare",
     "league": "cardfold.cli.league:league",
+    "enter": "cardfold.cli.enter:enter",
     "check": "cardfold.cli.check:check",
     "compile": "cardfold.cli.compile:compile_kernels",
     "verify": "service.cli.backups:verify",
@@ -76,5 +78,6 @@ def main() -> None:
       cardfold serve
       cardfold replay war --players 2 --seed 42
       cardfold simulate war --players 2 --games 1000000
+      cardfold playtest examples/hearts.py
       cardfold compare twelve_days new.py old.py --against greedy,greedy,greedy
     """

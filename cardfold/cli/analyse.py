@@ -8,7 +8,7 @@ import click
 
 from cardfold.engine import Json, Problem
 from cardfold.engine.specs import Record
-from cardfold.engine.words import literal, shown_names, spell, spell_by_seat
+from cardfold.engine.words import literal, shown_names, spell_by_seat, spell_move
 from cardfold.games import GAMES
 
 MOMENTS = 12  # at which the chances are told
@@ -74,5 +74,4 @@ def _worst(moves: Sequence[Json], seat: int) -> Iterator[str]:
 
 
 def _option(move: Json, chance: float) -> str:
-    words = (spell(part) if isinstance(part, list) else part for part in move.values())
-    return f"{spell(words)} ({chance:.0%})"
+    return f"{spell_move(move)} ({chance:.0%})"

@@ -14,11 +14,6 @@ from cardfold.players import names
 from cardfold.user_code import split_list
 
 
-def usual_seats(game: Game) -> int:
-    """Four, or the nearest that it takes."""
-    return min(game.seats, key=lambda seats: abs(seats - 4))
-
-
 def simulation_from(
     game: Game, flags: Flags, players: str | list[str] | None, **fields: object
 ) -> SimulationSpec:

@@ -38,13 +38,13 @@ def compare(game: str, new: str, old: str, against: str | None, flags: options.F
       cardfold compare twelve_days 'exec:node mybot.js' greedy --games 5000 --json
     """
     from cardfold.arena.compare import Comparison, comparison
-    from cardfold.cli.bodies import kinds_in, simulation_from, usual_seats
+    from cardfold.cli.bodies import kinds_in, simulation_from
     from cardfold.cli.report import print_headed
     from cardfold.cli.session import Session
     from cardfold.lookup import load_game
 
     rules = load_game(game)
-    usual = ["greedy" if "greedy" in rules.bots else "random"] * (usual_seats(rules) - 1)
+    usual = ["greedy" if "greedy" in rules.bots else "random"] * (rules.usual_seats - 1)
     rivals = usual if against is None else kinds_in(against)
     spec, with_old = (simulation_from(rules, flags, [bot.strip(), *rivals]) for bot in (new, old))
     found, plan = Comparison(rules), comparison(spec, with_old.players[0])

@@ -24,21 +24,21 @@ def league(game: str, bots: tuple[str, ...], seats: int | None, flags: options.F
       cardfold league twelve_days class/*/bot.py greedy --seats 4 --games 5000 --table table.csv
       cardfold league twelve_days mybot.py 'exec:node mybot.js' greedy random --records games.ndjson
     """
-    from cardfold.arena.league import Standings, league
-    from cardfold.cli.bodies import simulation_from, usual_seats
+    from cardfold.arena.league import LeagueTable, league
+    from cardfold.cli.bodies import simulation_from
     from cardfold.cli.report import print_league
     from cardfold.cli.session import Session
     from cardfold.lookup import load_game
     from cardfold.simulation.spreadsheet import csv_of_table
 
     rules = load_game(game)
-    seats = seats or max(2, rules.seats[0], min(usual_seats(rules), len(bots)))
+    seats = seats or max(2, rules.seats[0], min(rules.usual_seats, len(bots)))
     if len(bots) < seats:
         raise Unusable(f"Tables of {seats} need {seats} bots or more, not {len(bots)}.")
     specs = [simulation_from(rules, flags, [bot.strip()] * seats) for bot in bots]
     plan = league(spec := specs[0], [one.players[0] for one in specs])
     with Session(spec.games, flags, rules) as session:
-        standings = Standings(plan, session.fault_log(plan), bots)
+        standings = LeagueTable(plan, session.fault_log(plan), bots)
         for chunk in session.play(plan, rows=True):
             standings.log.add(chunk.reports)
             standings.add(*chunk.played)

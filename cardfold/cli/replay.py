@@ -8,6 +8,7 @@ import click
 
 from cardfold.cli import options
 from cardfold.engine import Problem, Unusable, replace
+from cardfold.engine.events import HUMAN, OPEN
 from cardfold.engine.replay import Replay
 from cardfold.engine.specs import Record
 from cardfold.engine.transcript import transcript
@@ -78,7 +79,7 @@ def _play(record: Record, shuffle_seats: bool, with_bots: bool, as_json: bool) -
     if shuffle_seats:
         seated = tuple(seated[n] for n in seating(record, record.deal))
     with supervising(game, seated, Policy(), Event()) as own:
-        bots = {seat: built_in(p.kind) for seat, p in enumerate(seated) if p.kind in game.all_bots}
+        bots = {n: built_in(p.kind) for n, p in enumerate(seated) if p.kind not in (HUMAN, OPEN)}
         players = [own.get(seat) or bots.get(seat) for seat in range(len(seated)) if with_bots]
         played = Replay(game, replace(record, players=tuple(map(as_seated, seated))), players)
         for line in transcript(played):

@@ -30,13 +30,17 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda done: progress.update(task, completed=done)
 
 
+def console() -> Console:
+    """It prints text as it is."""
+    width = None if sys.stdout.isatty() else 1000
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
 def print_headed(spec: GameSpec, played: str, seconds: float, *parts: str | Table) -> None:
     """Under a heading that says what was played."""
-    width = None if sys.stdout.isatty() else 1000
-    console = Console(markup=False, highlight=False, emoji=False, width=width)
-    name, seed = GAMES[spec.game].name, literal(spec.seed)
-    console.print(f"{name}: {played} of seed {seed} in {seconds:.1f} s", style="bold")
-    console.print(spell_options(spec.options), *parts, sep="\n")
+    out, name, seed = console(), GAMES[spec.game].name, literal(spec.seed)
+    out.print(f"{name}: {played} of seed {seed} in {seconds:.1f} s", style="bold")
+    out.print(spell_options(spec.options), *parts, sep="\n")
 
 
 def print_report(spec: SimulationSpec, summary: Json, seconds: float) -> None:

@@ -32,7 +32,7 @@ def variants_of(
     varied: Sequence[str], game: Game, flags: Flags, players: str | None, **fields: object
 ) -> list[Variant]:
     """Every combination, checked. With nothing varied, that is one."""
-    axes = _axes(varied, [option_in(option)[0] for option in flags.options])
+    axes = axes_in(varied, [option_in(option)[0] for option in flags.options])
     variants = []
     for values in product(*axes.values()):
         typed = dict(zip(axes, values, strict=True))
@@ -48,7 +48,7 @@ def variants_of(
     return variants
 
 
-def _axes(varied: Sequence[str], fixed: Sequence[str]) -> dict[str, list[str]]:
+def axes_in(varied: Sequence[str], fixed: Sequence[str]) -> dict[str, list[str]]:
     axes: dict[str, list[str]] = {}
     for typed in varied:
         name, _, listed = typed.partition("=")

@@ -7,13 +7,23 @@ from random import Random
 
 from cardfold.client import many
 from cardfold.client.addresses import path_of
+from cardfold.client.contests import RemoteContest
 from cardfold.client.games import Choose, RemoteGame, RemoteSeat
+from cardfold.client.players import RemotePlayer
 from cardfold.client.queued import RemoteAnalysis, RemoteSimulation
 from cardfold.client.service import Service
 from cardfold.engine import Json
 from cardfold.input.from_python import as_text
 
-__all__ = ["Client", "RemoteAnalysis", "RemoteGame", "RemoteSeat", "RemoteSimulation"]
+__all__ = [
+    "Client",
+    "RemoteAnalysis",
+    "RemoteContest",
+    "RemoteGame",
+    "RemotePlayer",
+    "RemoteSeat",
+    "RemoteSimulation",
+]
 
 
 class Client:
@@ -57,12 +67,29 @@ class Client:
 
     def lobby(self) -> Iterator[Json]:
         """The view of each listed game with an open seat, newest first."""
-        after = None
-        while True:
-            page = self._service.get("/games", after=after, limit=100)
-            yield from page["games"]
-            if not (after := page["next"]):
-                return
+        return self._service.pages("/games", "games", limit=100)
+
+    def register(self, name: str) -> RemotePlayer:
+        return self.player(self._service.post("/players", {"name": name})["key"])
+
+    def player(self, key: str) -> RemotePlayer:
+        """One who has registered already."""
+        return RemotePlayer(self._service, key)
+
+    def create_contest(self, name: str, game: str, seats: int, **fields: object) -> RemoteContest:
+        """The fields are those of `POST /v1/contests`."""
+        made = self._service.post(
+            "/contests", {"name": name, "game": game, "seats": seats, **fields}
+        )
+        return RemoteContest(self._service, made["id"], made["owner_token"], made["entry_code"])
+
+    def contest(self, id: str, *, owner_token: str | None = None) -> RemoteContest:
+        """One that exists already."""
+        return RemoteContest(self._service, id, owner_token)
+
+    def contests(self) -> Iterator[Json]:
+        """The listed ones, newest first."""
+        return self._service.pages("/contests", "contests", limit=100)
 
     def feed(
         self, after: str | None = None, *, wait: float = 0, limit: int = 100, events: bool = False

@@ -5,7 +5,7 @@ from math import ceil
 from cardfold.engine import Json
 from cardfold.engine.errors import IllegalMove, InvalidInput, Problem
 
-OVERTAKEN = ("stale_turn", "not_your_turn", "game_over")  # a clock or a stand-in has moved first
+OVERTAKEN = ("stale_turn", "not_your_turn", "game_over", "forfeited")  # by a clock or a bot
 ILLEGAL = ("illegal_move", "not_started", *OVERTAKEN)
 INVALID = ("invalid_request", "malformed_json", "too_large", "result_mismatch")
 STANDARD = ("type", "title", "code", "detail")

@@ -23,7 +23,7 @@ from cardfold.input.from_python import as_text
 LONGEST_WAIT = 25  # seconds: proxies often give up at 30
 FIRST_CONTACT = 2  # seconds to find a server in. After that, the address is taken to be wrong
 PASSING = (429, 502, 503, 504)
-NEEDS_API_KEY = ("/games", "/replays", "/simulations", "/analyses")  # when they are posted to
+NEEDS_API_KEY = ("/games", "/replays", "/simulations", "/analyses", "/contests")  # to POST
 
 Parameter = str | float | None
 
@@ -71,6 +71,17 @@ class Service:
             if ready(reply := self.get(path, token, wait=seconds, **query)):
                 break
         return reply
+
+    def pages(
+        self, path: str, name: str, token: str | None = None, **query: Parameter
+    ) -> Iterator[Json]:
+        """The items of a list, from all its pages."""
+        after = None
+        while True:
+            page = self.get(path, token, after=after, **query)
+            yield from page[name]
+            if not (after := page["next"]):
+                return
 
     def delete(self, path: str, token: str | None) -> None:
         """What is gone already counts as deleted, since a lost try may have done it."""

@@ -11,6 +11,7 @@ from cardfold.engine.values import Json, Value, about, public
 from cardfold.engine.words import literal
 
 HUMAN, OPEN, RANDOM = "human", "open", "random"  # the kinds of player that every game takes
+SEARCH = "search"  # a bot of every game that has `imagine`
 ENVELOPE = ("type", "at", "timed_out", "by_hand")  # what the table adds to a game's event
 
 
@@ -78,6 +79,7 @@ class Seat(Value, omit_defaults=True):
     token_hash: str | None = None
     autoplay: str | None = None
     pause_ms: int = 0  # between that bot's moves, while no human plays
+    player: str | None = None  # the id of a registered one, whose key stands in for the token
 
     @property
     def bot(self) -> str | None:
@@ -100,6 +102,9 @@ class GameCreated(Event):
     allow_autoplay: bool = True
     awaited: tuple[int, ...] = ()  # the humans who have yet to come to a rematch
     grace_ms: int = 0  # how long the clock waits for them
+    owner: str | None = None  # a registered player
+    contest: str | None = None
+    bank_seconds: int | None = None  # which each move that the clock makes draws on
 
 
 class SeatTaken(Event):
@@ -109,6 +114,7 @@ class SeatTaken(Event):
 
 class SeatLeft(Event):
     seat: int
+    player: str | None = None
 
 
 class AutoplaySet(Event):

@@ -1,6 +1,7 @@
 """A table: seats, turns and clocks around any game. Its state is only ever a fold over events."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import Any, Literal
 
 from cardfold.engine.errors import require_known
@@ -56,6 +57,27 @@ class Table(Value):
     @property
     def open_seats(self) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.kind == OPEN]
+
+    @property
+    def players(self) -> list[str | None]:
+        """For each seat, the id of any registered one."""
+        return [seat.player for seat in self.seats]
+
+    @property
+    def faults(self) -> list[int]:
+        """In a game with banks of time: each seat's moves that the clock made."""
+        most = ceil((self.created.bank_seconds or 0) / (self.created.move_seconds or 1))
+        return [min(moves, most) for moves in self.stand_in_moves]
+
+    @property
+    def banks(self) -> list[int]:
+        """The seconds left in each, if there are any."""
+        bank, cost = self.created.bank_seconds, self.created.move_seconds or 0
+        return [max(0, bank - cost * faults) for faults in self.faults] if bank else []
+
+    @property
+    def forfeits(self) -> list[int]:
+        return [seat for seat, left in enumerate(self.banks) if not left]
 
     @property
     def bots_to_move(self) -> list[int]:

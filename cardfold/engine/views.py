@@ -59,7 +59,7 @@ def show_position(table: Table, viewer: Viewer) -> Json:
 
 def show_view(game_id: str, table: Table, viewer: Viewer, next_game: str | None = None) -> Json:
     deadline = table.deadline
-    return {
+    view: Json = {
         "id": game_id,
         **_show_facts(table.created, table.seats, viewer.open_cards or table.finished),
         **show_position(table, viewer),
@@ -69,7 +69,11 @@ def show_view(game_id: str, table: Table, viewer: Viewer, next_game: str | None 
         "autoplay": [seat.autoplay for seat in table.seats],
         "stand_in_moves": table.stand_in_moves,
         "next_game": next_game,
+        "contest": table.created.contest,
     }
+    if any(players := table.players):
+        view["player_ids"] = players
+    return view | {"banks": table.banks, "forfeits": table.forfeits} if view["contest"] else view
 
 
 def local_view(table: Table, seat: int | None) -> Json:

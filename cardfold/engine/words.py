@@ -4,7 +4,8 @@ import difflib
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 JOINERS = "\u200c\u200d"  # Persian words and families of emoji need them
 BLANK_LETTERS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
@@ -40,6 +41,12 @@ def spell(cards: Iterable[object]) -> str:
     return " ".join(map(str, cards))
 
 
+def spell_move(move: Mapping[str, object]) -> str:
+    """From its JSON."""
+    parts = (spell(part) if isinstance(part, list) else part for part in move.values())
+    return literal(spell(part for part in parts if part is not None))[1:-1]
+
+
 def spell_by_seat(names: Iterable[str], values: Iterable[object]) -> str:
     return ", ".join(f"{name} {value}" for name, value in zip(names, values, strict=True))
 
@@ -48,9 +55,9 @@ def shown_names(typed: Sequence[str | None]) -> list[str]:
     """Players' names: never blank, never alike, and with nothing that a terminal would obey."""
     names = [_visible(name or "") or f"Seat {seat}" for seat, name in enumerate(typed)]
     numbered = [f"{name} ({seat})" for seat, name in enumerate(names)]
-    looks = list(map(_look, names))
+    looks = list(map(look_of, names))
     shown = [numbered[n] if looks.count(looks[n]) > 1 else name for n, name in enumerate(names)]
-    return shown if len(set(map(_look, shown))) == len(shown) else numbered
+    return shown if len(set(map(look_of, shown))) == len(shown) else numbered
 
 
 def _visible(name: str) -> str:
@@ -64,6 +71,8 @@ def _is_harmless(letter: str) -> bool:
     return letter not in BLANK_LETTERS and unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
 
 
-def _look(name: str) -> str:
-    letters = unicodedata.normalize("NFKC", name).casefold()
+@lru_cache(maxsize=4096)
+def look_of(name: str) -> str:
+    """Alike for two names that a reader would take for one."""
+    letters = unicodedata.normalize("NFKC", _visible(name)).casefold()
     return "".join(one for one in letters if one.isprintable() and one not in "\ufe0e\ufe0f")

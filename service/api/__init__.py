@@ -14,7 +14,9 @@ from service.api.routing import ROUTES
 from service.settings import Settings
 from service.storage import Store
 
-WITH_ROUTES = "games history seats views stream feed replays queued rules monitoring"
+WITH_ROUTES = (
+    "games history seats views stream feed replays queued players contests rules monitoring"
+)
 for name in WITH_ROUTES.split():
     import_module(f"{__name__}.{name}")
 

@@ -7,7 +7,7 @@ from typing import Generic
 from flask import Request
 from msgspec import UNSET
 from typing_extensions import TypeVar
-from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
 
 from cardfold.engine import Value
 from cardfold.engine.errors import Problem
@@ -81,7 +81,12 @@ class Call(Generic[Q]):
 
 
 def _parsed(request: Request) -> object:
-    raw = request.get_data()
+    try:
+        raw = request.get_data()
+    except HTTPException:
+        raise
+    except Exception:  # each server has errors of its own for broken chunks
+        raise BadRequest("The body did not arrive whole.") from None
     if len(raw) == request.max_content_length:  # where Flask cuts off one that comes in chunks
         raise RequestEntityTooLarge
     if len(raw) < (request.content_length or 0):

@@ -8,12 +8,16 @@ from msgspec import UNSET, UnsetType
 
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import Seat
+from cardfold.engine.table import Table
 from service.api.call import Call
+from service.api.tokens import PLAYER_KEY, hash_token
+from service.storage import Store
 
 
 class Caller(NamedTuple):
     seat: int | None = None
     is_owner: bool = False
+    player: str | None = None  # if the caller has come with a player's key
 
     def require_seat(self, named: int | UnsetType = UNSET) -> int:
         """The caller's seat, which must be the one that is named, if any is."""
@@ -33,12 +37,54 @@ class Caller(NamedTuple):
         return Problem("forbidden", f"This token may not do that. It needs {needed}.")
 
 
+class Registered(NamedTuple):
+    id: str
+    name: str
+
+
+def player_of(store: Store, token: str | None) -> Registered | None:
+    """None for what is no player's key. Any request with one shows that its player is there."""
+    if not (found := PLAYER_KEY.fullmatch(token or "")):
+        return None
+    try:
+        player = store.players.load(found[1]).state
+    except Problem as problem:
+        if problem.code != "not_found":
+            raise
+    else:
+        if hmac.compare_digest(player.key_hash, hash_token(found[0])):
+            store.presence.note(found[1])
+            return Registered(found[1], player.name)
+    raise Problem("unauthorized", "This key has been replaced, or its player is not known here.")
+
+
+def require_player(call: Call) -> Registered:
+    call.check_size()
+    if not (player := player_of(call.store, call.token())):
+        detail = (
+            "This needs a player's key, as `Authorization: Bearer …`. POST /v1/players gives one."
+        )
+        raise Problem("unauthorized", detail)
+    return player
+
+
 def identify(call: Call, owner_hash: str | None, seats: Sequence[Seat] = ()) -> Caller:
     call.check_size()
-    return holder_of(call.token_hash(), owner_hash, seats)
+    if player := player_of(call.store, call.token()):
+        return Caller(player=player.id)
+    return _holder_of(call.token_hash(), owner_hash, seats)
 
 
-def holder_of(token_hash: str | None, owner_hash: str | None, seats: Sequence[Seat]) -> Caller:
+def caller_at(table: Table, token: str | None, player: Registered | None) -> Caller:
+    """`player` is the one whose key the token is."""
+    if player:
+        seat = players.index(player.id) if player.id in (players := table.players) else None
+        return Caller(seat, table.created.owner == player.id, player.id)
+    token_hash = None if token is None else hash_token(token)
+    return _holder_of(token_hash, table.created.owner_hash, table.seats)
+
+
+def _holder_of(token_hash: str | None, owner_hash: str | None, seats: Sequence[Seat]) -> Caller:
     if token_hash is None:
         return Caller()
     if token_hash == owner_hash:

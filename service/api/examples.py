@@ -12,7 +12,7 @@ from cardfold.engine.events import HUMAN, OPEN, RANDOM
 from cardfold.engine.replay import Replay
 from cardfold.engine.values import as_json
 from cardfold.games import GAMES
-from cardfold.input.requests import ReplayRequest, is_analysable
+from cardfold.input.requests import ReplayRequest, why_not_analysable
 
 SEED = "example"
 
@@ -74,6 +74,7 @@ def _new_games() -> Json:
 
 
 SAME_NAME = "For a game created with the example of this name."
+KEEP_KEY = "Give the reply's `key` to Authorize, as the token."
 ANALYSED = 'Or send `{"game_id": …}` of a finished game. Read the answer with the new `id`.'
 
 # By the route's operation.
@@ -95,7 +96,21 @@ EXAMPLES: dict[str, Callable[[], Json]] = {
     "create_analysis": lambda: {
         game: example
         for game, example in _for_each_game(Opening.record, ANALYSED).items()
-        if is_analysable(GAMES[game])
+        if not why_not_analysable(GAMES[game])
+    },
+    "create_player": lambda: {"player": _example("A player", {"name": "Team 7"}, KEEP_KEY)},
+    "create_contest": lambda: _for_each_game(
+        lambda one: {
+            "name": "Cup",
+            "game": one.game,
+            "seats": one.seats,
+            "games": 100,
+            "house": [RANDOM],
+        },
+        "Keep the reply's `id`, `owner_token` and `entry_code`.",
+    ),
+    "enter_contest": lambda: {
+        "code": _example("With a code", {"entry_code": "ABCDEFGH23"}, "Needs a player's key.")
     },
     "get_views": lambda: {
         "none": _example("No games", {"games": []}, 'Add `{"id": …, "token": …}` for each game.')

@@ -17,7 +17,7 @@ from schemas.problems import report_of
 from schemas.queries import FeedQuery
 from service.api.call import Call
 from service.api.callers import require_operator_key
-from service.api.records import record_to_encode
+from service.api.records import entry_to_encode
 from service.api.routing import Route, reply
 from service.games.aggregate import decoded, game_of
 from service.storage import Store
@@ -92,7 +92,8 @@ def _show(entry: Entry, log: list[bytes] | Problem, with_events: bool) -> Json |
     except Problem as problem:
         if problem.code == "not_found":  # deleted meanwhile
             return None
-        lacking = dict.fromkeys(["record", "events"] if with_events else ["record"])
+        names = ["record", "players", "contest", "stand_in_moves", *["events"] * with_events]
+        lacking = dict.fromkeys(names)
         return head | lacking | {"problem": report_of(problem)}
 
 
@@ -101,7 +102,7 @@ def _contents(game_id: str, log: Sequence[bytes], with_events: bool) -> Json:
         game = game_of(log[0])
         events = decoded(game, game_id, log)  # lazily, as a sound record needs none of them
         try:
-            contents: Json = {"record": record_to_encode(game, log)}
+            contents = entry_to_encode(game, log)
         except MISSHAPEN:
             list(events)  # which names an event that cannot be read
             raise

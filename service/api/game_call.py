@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from cardfold.engine import Event, Json
+from cardfold.engine import Event, Json, Problem
 from cardfold.engine.draft import Draft
 from cardfold.engine.table import Table
 from cardfold.engine.views import Viewer, show_view, timestamp, viewer_of
 from schemas.queries import ViewQuery
 from service.api.call import Call
-from service.api.callers import Caller, identify
+from service.api.callers import Caller, caller_at, player_of
 from service.games import commands
 from service.games.log import StoredGame
 from service.games.uptime import deadline_after
@@ -44,12 +44,14 @@ class GameCall:
         scope = f"{call.request.path.rstrip('/')} {call.token_hash()}"
         self.idempotency = call.idempotency(scope, game_id[0])
         self.stored = recalled or self.log.load(game_id, self.idempotency.receipt_key)
+        call.check_size()
+        self.player = player_of(call.store, call.token())
         is_void = voids_token and self.stored.receipt  # by an earlier try of this very request
         self.caller = Caller() if is_void else self._identify(self.table)
 
     def _identify(self, table: Table) -> Caller:
         """Again for each later table, since a seat that was left may be another's by then."""
-        return identify(self.call, table.created.owner_hash, table.seats)
+        return caller_at(table, self.call.token(), self.player)
 
     @property
     def table(self) -> Table:
@@ -85,3 +87,12 @@ class GameCall:
 
         if query.wait and not ready(self.stored):
             self.stored = self.log.wait(self.stored.id, ready, query.wait)
+            self.check_key()
+
+    def check_key(self) -> None:
+        """After a wait, during which it may have been replaced."""
+        player_of(self.call.store, self.call.token())
+
+    def refuse_in_a_contest(self, what: str) -> None:
+        if self.table.created.contest:
+            raise Problem("forbidden", f"A contest's game has no {what}.")

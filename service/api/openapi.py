@@ -32,6 +32,7 @@ SECURITY: dict[str | None, list[Json]] = {
     "token": [{"token": []}],
     "optional token": [{}, {"token": []}],
     "key": [{}, {"key": []}],
+    "key, optional player": [{}, {"key": []}, {"token": []}, {"key": [], "token": []}],
     "operator key": [{"key": []}, {"token": []}],
 }
 IDEMPOTENCY_KEY = {
@@ -94,7 +95,7 @@ def _operation(route: Route, converter: ComponentConverter) -> Json:
         "parameters": [*in_path, {"in": "query", "schema": schema_for(route.query)}]
         + [IDEMPOTENCY_KEY] * stores
         + [LAST_EVENT_ID] * (route.other_media == "text/event-stream"),
-        "responses": {route.status: _success(route, converter)}
+        "responses": {s: _success(route, converter) for s in (route.status, route.also) if s}
         | {status: _refusal(status) for status in _refusals(route)},
     }
     if route.bodies:
@@ -149,7 +150,7 @@ def _refusals(route: Route) -> list[int]:
     statuses = {400, 422, 503, *route.refusals}
     statuses |= {404, 500} if "<" in route.path else set()
     statuses |= {401} if route.needs else set()
-    statuses |= {429} if route.needs == "key" else set()
+    statuses |= {429} if (route.needs or "").startswith("key") else set()
     statuses |= {403, 413} if route.method != "GET" else set()
     return sorted(statuses)
 

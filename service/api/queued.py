@@ -37,6 +37,7 @@ def create_simulation(call: Call) -> Response:
     """Queue a simulation. Deal d is the very game that the same seed, deal and bots play live."""
     require_api_key(call)
     spec, _ = SimulationRequest.read(call.json()), call.query()
+    guards.limit_effort(spec)
     if spec.games > call.settings.max_games:
         raise invalid({"games": [f"Must be at most {call.settings.max_games:,} on this server."]})
     seeded = replace(spec, seed=secrets.token_hex(16)) if spec.seed is None else spec

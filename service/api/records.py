@@ -10,7 +10,7 @@ from functools import cache
 import msgspec
 
 from cardfold.engine import Event, Game, Json, MoveEvent
-from cardfold.engine.events import SEATING_EVENTS, GameFinished
+from cardfold.engine.events import SEATING_EVENTS, AutoplaySet, GameFinished
 from cardfold.engine.table import fold_log
 from cardfold.engine.values import encode
 from cardfold.engine.views import moves_in, show_record
@@ -21,8 +21,8 @@ TIME = len(b"1700000000000}")  # with which an event mostly ends
 _OF_THE_TABLE = (*SEATING_EVENTS, GameFinished)
 
 
-def record_to_encode(game: Game, log: Sequence[bytes]) -> Json:
-    """Its moves are JSON already. Raises one of MISSHAPEN for a log that is no finished game's."""
+def entry_to_encode(game: Game, log: Sequence[bytes]) -> Json:
+    """The record, and who played. Raises one of MISSHAPEN for a log that is no finished game's."""
     known, needless = _known_moves(game), _starts_of_needless_events(game)
     moves: list[bytes] = []
     of_the_table: list[Event] = []
@@ -39,7 +39,12 @@ def record_to_encode(game: Game, log: Sequence[bytes]) -> Json:
     if not table.finished:
         raise ValueError("The log has no end.")
     record = show_record(table, ())
-    return record | {"moves": msgspec.Raw(b"[%b]" % b",".join(moves))} if game.choices else record
+    if game.choices:
+        record["moves"] = msgspec.Raw(b"[%b]" % b",".join(moves))
+    if table.created.move_seconds or AutoplaySet in map(type, of_the_table):
+        table = fold_log(game, map(game.decode_event, log))  # only then can others have moved
+    who = {"players": table.players, "stand_in_moves": table.stand_in_moves}
+    return {"record": record, "contest": table.created.contest, **who}
 
 
 @cache

@@ -34,7 +34,7 @@ def replay_from_seed(call: Call[ReplayQuery]) -> Response:
     """Play a record, or as much of one as is given. As NDJSON, all its events, one a line."""
     require_api_key(call)
     record, query = ReplayRequest.read(call.json()), call.query()
-    guards.limit_rounds(call, record)
+    guards.limit_length(call, record)
     require_seat(query.seat, len(record.players))
     guards.limit_rate(call)
     replay = Replay(GAMES[record.game], record)

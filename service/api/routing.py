@@ -29,9 +29,10 @@ class Route:
     reply: type[Schema] | None = None
     status: int = 200
     bodies: tuple[type[Schema] | type[Value] | AnyOf, ...] = ()  # of which it takes any one
-    needs: str | None = None  # "token", "optional token", "key" or "operator key"
+    needs: str | None = None  # one of openapi.SECURITY
     refusals: tuple[int, ...] = ()  # besides those that follow from the above
     other_media: str | None = None
+    also: int | None = None  # another status of success
 
     def __call__(self, handler: Handler) -> Handler:
         self.handler, (self.method, self.path) = handler, self.line.split()

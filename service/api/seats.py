@@ -22,6 +22,7 @@ from service.api.history import require_seat
 from service.api.routing import Route, reply
 from service.api.tokens import hash_token
 from service.games import commands
+from service.store import listing
 from service.store.receipts import Receipt, Repeated
 
 
@@ -29,7 +30,7 @@ from service.store.receipts import Receipt, Repeated
 def list_games(call: Call[LobbyQuery]) -> Response:
     """The lobby: listed games with an open seat, newest first."""
     query = call.query()
-    ids, following = call.store.indexes.lobby(query.after, query.limit)
+    ids, following = listing.page(call.store.shards, "lobby", query.after, query.limit)
     found = []
     for game_id in ids:
         with suppress(Problem):  # deleted meanwhile, damaged, or of a newer format
@@ -38,7 +39,7 @@ def list_games(call: Call[LobbyQuery]) -> Response:
     return reply({"games": shown, "next": following})
 
 
-@Route("POST /v1/games/<id>/seats", Joined, 201, (JoinRequest,), refusals=(401, 409))
+@Route("POST /v1/games/<id>/seats", Joined, 201, (JoinRequest,), "optional token", (409,))
 def join_game(call: Call, game_id: str) -> Response:
     """Take the first open seat. Play starts when none is left."""
     game = GameCall(call, game_id)
@@ -47,7 +48,14 @@ def join_game(call: Call, game_id: str) -> Response:
     def token_hash() -> str:
         return hash_token(game.idempotency.token("seat"))
 
-    game.act(body, lambda draft: draft.join(Seat(HUMAN, body.name, token_hash())))
+    def decide(draft: Draft) -> None:
+        player_id, name = game.player or (None, None)
+        draft.join(
+            Seat(HUMAN, name if body.name is None else body.name, token_hash(), player=player_id)
+        )
+        guards.limit_games(call, game.player)
+
+    game.act(body, decide)
     seat = _seat_taken_with(token_hash(), game)
     return reply({"id": game_id, "seat": seat, "token": game.idempotency.token("seat")}, 201)
 
@@ -98,16 +106,21 @@ def start_game(call: Call, game_id: str) -> Response:
 def set_autoplay(call: Call, game_id: str) -> Response:
     """Let a bot play the caller's seat until they send null, or from the owner, an absentee's."""
     game = GameCall(call, game_id)
+    game.refuse_in_a_contest("autoplay")
     if not game.caller.is_owner:
         game.caller.require_seat()
     if not game.table.created.allow_autoplay:
         raise Problem("forbidden", "This game was created without autoplay.")
     body = call.body(AutoplayRequest)
     _require_bot(game, body.bot)
-    seat = _absentee(game, body) if game.caller.is_owner else game.caller.require_seat(body.seat)
+    # A player's key can be the owner's token and a seat's at once.
+    as_owner = game.caller.is_owner and (
+        game.caller.seat is None or body.seat not in (UNSET, game.caller.seat)
+    )
+    seat = _absentee(game, body) if as_owner else game.caller.require_seat(body.seat)
 
     def decide(draft: Draft) -> None:
-        if game.caller.is_owner:
+        if as_owner:
             absent_ms = int(1000 * call.settings.absent_seconds)
             draft.require_absent(seat, absent_ms, call.store.uptime.resumed_at(game_id))
         draft.autoplay(seat, body.bot, body.pause_ms or 0)
@@ -135,6 +148,7 @@ def _absentee(game: GameCall, body: AutoplayRequest) -> int:
 def rematch(call: Call, game_id: str) -> Response:
     """Play again with the same players and options. All who ask get the same game."""
     game = GameCall(call, game_id)
+    game.refuse_in_a_contest("rematch")
     seat = game.caller.require_seat()
     receipt = game.idempotency.receipt(call.body(EmptyRequest))
     if not game.table.finished:

@@ -10,7 +10,6 @@ from redis import RedisError
 from cardfold.engine import Event, Game
 from cardfold.engine.errors import Problem
 from cardfold.engine.events import GameFinished, SeatLeft
-from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from cardfold.engine.views import Viewer, show_event
 from cardfold.input.fields import Integer, read_field
@@ -22,7 +21,6 @@ from service.api.game_call import GameCall
 from service.api.history import require_event
 from service.api.routing import Route
 from service.games.log import GameLog
-from service.storage import Store
 from service.store.entries import BATCH
 
 MEDIA_TYPE = "text/event-stream"
@@ -59,20 +57,20 @@ def _open(call: Call[StreamQuery], game_id: str) -> Iterator[bytes]:
     elif game.table.finished:
         return iter([b"retry: 86400000\n\n"])  # or an EventSource would ask again each second
     heartbeat = call.settings.heartbeat_seconds
-    return _frames(call.store, game_id, game.table, game.viewer, after, heartbeat)
+    return _frames(game, after, heartbeat)
 
 
-def _frames(
-    store: Store, game_id: str, opened_at: Table, viewer: Viewer, after: int, heartbeat: float
-) -> Iterator[bytes]:
+def _frames(game: GameCall, after: int, heartbeat: float) -> Iterator[bytes]:
     """Any fault just ends the stream: the client resumes, and is then told what is wrong."""
     yield b"retry: 1000\n: open\n\n"
+    store, game_id, opened_at, viewer = game.call.store, game.stored.id, game.table, game.viewer
     channel = keys.game(game_id, "events")
     with suppress(RedisError, Problem), store.notifier.subscribe(channel) as subscription:
         while not store.notifier.closed:
             wakeup = subscription.next
             events = wakeup.shared(after, partial(_news, store.log, opened_at.game, game_id, after))
             if events:
+                game.check_key()
                 frames = []
                 for seq, event in enumerate(events, after + 1):
                     frames.append(_frame(seq, event, viewer))

@@ -18,6 +18,8 @@ from service.store.receipts import NO_RECEIPT, Receipt
 
 KEY_LENGTHS = range(16, 129)
 KEY_SECONDS = 24 * 60 * 60
+PLAYER_KEY = re.compile(r"cf_([0-9a-f]{32})_[\w-]{32}", re.ASCII)  # with its player's id
+TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
 QUOTED = re.compile(r'"((?:[^"\\]|\\["\\]){16,})"')  # a string of RFC 9651
 
 
@@ -69,6 +71,13 @@ class Idempotency:
 
     def token(self, holder: str) -> str:
         return _text(self._secret(f"token {holder}")[:24])
+
+    def player_key(self, player_id: str) -> str:
+        return f"cf_{player_id}_{self.token('key')}"
+
+    def code(self) -> str:
+        """For people to type, so it has no two letters that look alike."""
+        return "".join("ABCDEFGHJKMNPQRSTUVWXYZ23456789"[n % 31] for n in self._secret("code")[:10])
 
     def new_id(self) -> str:
         """An id within the request's tag, if that is a game's."""

@@ -14,10 +14,9 @@ from schemas.replies import ViewResults
 from schemas.requests import ViewsRequest, WatchedGame
 from service import keys
 from service.api.call import Call
-from service.api.callers import holder_of
+from service.api.callers import caller_at, player_of
 from service.api.game_call import ends_wait, view_of
 from service.api.routing import Route, reply
-from service.api.tokens import hash_token
 from service.games import own_rules
 from service.storage import Store
 
@@ -51,8 +50,8 @@ def _look(store: Store, asked: WatchedGame) -> Looked:
     result, token, after = {"id": asked.id}, asked.token, asked.after
     try:
         game = store.log.load(asked.id)
-        token_hash = None if token is None else hash_token(token.strip())
-        seat = holder_of(token_hash, game.table.created.owner_hash, game.table.seats).seat
+        token = None if token is None else token.strip()
+        seat = caller_at(game.table, token, player_of(store, token)).seat
         game.require_sound()
         view = view_of(store, game, seat) if game.table.seq > (after or 0) else None
     except Exception as error:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -54,51 +55,64 @@ class Faults:
 @click.command()
 @options.data_dir
 def verify(data_dir: Path) -> None:
-    """Play every stored game again from its seed, and report any whose events differ.
+    """Play every stored game again from its seed, and check each contest against its games.
 
     \b
     Example:
       cardfold verify --data-dir /var/lib/cardfold
     """
-    from cardfold.engine.replay import first_difference
-    from service.games.archive import history_of, stored_game
+    from service import archive
 
-    faults, sound = Faults(), 0
+    faults, sound = Faults(), Counter[str]()
     with opened(data_dir) as store:
-        for game_id in store.indexes.all_games():
-            with faults.noted(f"Game {game_id}"):
-                if difference := first_difference(*history_of(stored_game(store.log, game_id))):
-                    raise Unusable(difference)
-                sound += 1
-    faults.close(f"{sound:,} games verified")
+        for kind in archive.KINDS:
+            for its_id in archive.ids_of(store, kind):
+                with faults.noted(f"{kind.title()} {its_id}"):
+                    if fault := archive.fault_in(store, kind, its_id):
+                        raise Unusable(fault)
+                    sound[kind] += 1
+    faults.close(f"{_spelled(sound)} verified")
+
+
+def _spelled(counts: Counter[str]) -> str:
+    others = (f", {counts[kind]:,} {kind}s" for kind in ("player", "contest") if counts[kind])
+    return f"{counts['game']:,} games{''.join(others)}"
 
 
 @click.command()
 @click.argument("file", default="-")
 @options.data_dir
 def export(file: str, data_dir: Path) -> None:
-    """Write every game as a line of JSON. That holds live games' cards: keep it secret.
+    """Write each game, player and contest as a line of JSON. Keep it secret: it has the cards.
 
     \b
     Example:
       cardfold export games.ndjson
     """
+    from service import archive
     from service.cli.replacing import replacing
-    from service.games.archive import export_game
 
-    faults, lengths = Faults(), dict[str, int]()
+    faults, lengths, counts = Faults(), dict[str, int](), Counter[str]()
+
+    def lines(kind: str) -> Iterator[bytes]:
+        for its_id in archive.ids_of(store, kind):
+            with faults.noted(f"{kind.title()} {its_id}"):
+                archived = archive.export(store, kind, its_id)
+                lengths[its_id], counts[kind] = len(archived.events), counts[kind] + 1
+                yield encode(archived) + b"\n"
+
     with opened(data_dir) as store, replacing(file, lambda: _loss(file, store, lengths)) as output:
-        for game_id in store.indexes.all_games():
-            with faults.noted(f"Game {game_id}"):
-                archived = export_game(store.log, game_id)
-                output.write(encode(archived) + b"\n")
-                lengths[game_id] = len(archived.events)
+        # A contest is read before its games and imported after them, so it never lacks one.
+        contests = list(lines(archive.CONTEST))
+        for line in chain(lines(archive.PLAYER), lines(archive.GAME), contests):
+            output.write(line)
         store.backups.remember(lengths)
-    faults.close(f"{len(lengths):,} games exported", err=True)
+    faults.close(f"{_spelled(counts)} exported", err=True)
 
 
 def _loss(file: str, store: "Store", lengths: Mapping[str, int]) -> str | None:
     """What would be lost with an older export, given how many events each game has in the new."""
+    from service.archive import exists
     from service.games.archive import outline_of
 
     older: dict[str, int] = {}
@@ -110,7 +124,7 @@ def _loss(file: str, store: "Store", lengths: Mapping[str, int]) -> str | None:
         return "it holds something that cannot be read as an export"
     missing = older.keys() - lengths.keys()
     losses = {
-        "cannot be read in the store": set(filter(store.log.exists, missing)),
+        "cannot be read in the store": {one for one in missing if exists(store, one)},
         "are missing from this store, which is not known to be the one that it came from": (
             missing & store.backups.never_held(older)
         ),
@@ -133,16 +147,16 @@ def _games_in(file: str) -> Iterator[tuple[int, str]]:
 @click.argument("file", default="-")
 @options.data_dir
 def import_(file: str, data_dir: Path) -> None:
-    """Add the games of an export. Importing twice changes nothing.
+    """Add what an export holds. Importing twice changes nothing.
 
     \b
     Example:
       REDIS_URL=redis://new-host cardfold import games.ndjson
     """
     from cardfold.cli.files import require_text
-    from service.games.archive import import_game, read_game
+    from service.archive import import_line
 
-    faults, added, held = Faults(), 0, []
+    faults, added, held = Faults(), Counter[str](), []
     games = _games_in(file)
     first = list(islice(games, 1))  # a file that cannot be read leaves no empty store behind
     if not first:
@@ -150,7 +164,8 @@ def import_(file: str, data_dir: Path) -> None:
     with opened(data_dir, create=True) as store:
         for number, text in chain(first, games):
             with faults.noted(f"{file}, line {number}"):
-                added += import_game(store.log, archived := read_game(require_text(text)))
-                held.append(archived.id)
+                kind, its_id, is_new = import_line(store, require_text(text))
+                added[kind] += is_new
+                held.append(its_id)
         store.backups.remember(held)
-    faults.close(f"{added:,} games imported, {len(held) - added:,} already here")
+    faults.close(f"{_spelled(added)} imported, {len(held) - added.total():,} already here")

@@ -3,10 +3,11 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
+from gzip import GzipFile
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import click
 
@@ -28,13 +29,16 @@ def replacing(name: str, objection: Callable[[], str | None]) -> Iterator[IO[byt
         raise Unusable(f"{name}: its folder does not exist, or cannot be written to.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
         with (draft := Path(folder, "draft")).open("wb") as file:
-            yield file
+            is_packed = path.suffix.lower() == ".gz"
+            with GzipFile("", "wb", 6, file, 0) if is_packed else nullcontext(file) as output:
+                yield cast(IO[bytes], output)
+                is_empty = not output.tell()
             file.flush()
             os.fsync(file.fileno())
         draft.chmod(0o600)
         if not (path.exists() and (reason := objection())):
             return _move(draft, path)
-        if not draft.stat().st_size:
+        if is_empty:
             raise Unusable(f"No game could be exported, so {name} is left as it was: {reason}.")
         stem, dot, suffixes = path.name.partition(".")
         beside = path.with_name(f"{stem}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}{dot}{suffixes}")

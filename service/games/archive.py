@@ -39,6 +39,10 @@ class _Outline(msgspec.Struct):
     events: list[msgspec.Raw]
 
 
+class _Kind(msgspec.Struct):
+    kind: str = "game"
+
+
 class History(NamedTuple):
     """The same events, read by their game."""
 
@@ -73,6 +77,13 @@ def export_game(log: GameLog, game_id: str) -> Archived:
         if problem.code != "game_not_loaded":  # which must not keep it out of the backup
             raise
     return archived
+
+
+def kind_of(text: str) -> str:
+    """Of a line of an export. What cannot be read is taken for a game, which will say why."""
+    with suppress(*MISSHAPEN):
+        return msgspec.json.decode(text, type=_Kind).kind
+    return "game"
 
 
 def outline_of(text: str) -> tuple[str, int]:

@@ -1,16 +1,14 @@
 """Finding games. Every append keeps these indexes, one of each for each tag."""
 
-from collections.abc import Iterator
 from math import inf
-
-from redis import ConnectionError
 
 from cardfold.engine.table import Table
 from service import keys
 from service.games.schedule import unscheduling
 from service.store.batcher import Command
+from service.store.listing import place
 from service.store.script import Argument
-from service.store.shards import Server, Shards
+from service.store.shards import Shards
 from service.store.shares import Share
 
 
@@ -43,7 +41,7 @@ def removing(game_id: str, listed_as: str) -> list[Command]:
 
 
 def lobby_entry(game_id: str, table: Table) -> str:
-    return f"{table.created_at:015}-{game_id}" if table.created.listed else ""
+    return place(table.created_at, game_id) if table.created.listed else ""
 
 
 def _add(index: str, moment: int, game_id: str) -> Command:
@@ -82,34 +80,7 @@ class Indexes:
         found = self._gather("ZRANGE", "due_since", 0, 0, "WITHSCORES")
         return min((int(float(due_at)) for due_at in found[1::2]), default=None)
 
-    def lobby(self, after: str | None, limit: int) -> tuple[list[str], str | None]:
-        """The ids on a page of the lobby, newest first, and what the next page comes after."""
-        start = f"({after}" if after else "+"
-        found = self._gather("ZREVRANGEBYLEX", "lobby", start, "-", "LIMIT", 0, limit + 1)
-        page = [entry.decode() for entry in sorted(found, reverse=True)[:limit]]
-        return [entry.partition("-")[2] for entry in page], page[-1] if found[limit:] else None
-
     def listed_as(self, game_id: str) -> str:
         """The entry in the lobby of a game that cannot be loaded."""
         entries = self.shards.send(("ZRANGE", keys.key(game_id[0], "lobby"), 0, -1))
         return next((one for one in map(bytes.decode, entries) if one.endswith(game_id)), "")
-
-    def all_games(self) -> Iterator[str]:
-        """From the logs themselves, so that no fault in an index can hide a game."""
-        logs = keys.key("?", "game:*:events")
-        while True:  # a scan can miss the keys that move meanwhile
-            holders = self._holders()
-            found = {
-                name for server in set(holders) for name in server.redis.scan_iter(logs, 1_000)
-            }
-            if self._holders() == holders:
-                return iter(sorted(name.decode().split(":")[3] for name in found))
-
-    def _holders(self) -> list[Server]:
-        """Each tag's server, once none of them is moving."""
-        self.shards.gather(("EXISTS", keys.probe(tag)) for tag in keys.TAGS)
-        servers = self.shards.servers()
-        holders = [one for tag in keys.TAGS for one in servers if self.shards.holds(one, tag)]
-        if len(holders) < len(keys.TAGS):
-            raise ConnectionError("A primary does not answer.")
-        return holders

@@ -11,16 +11,17 @@ from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from service import keys
 from service.clock import now
-from service.games import indexes, schedule
+from service.games import by_player, indexes, schedule
 from service.games.aggregate import Tables, decoded
 from service.store.batcher import Command
 from service.store.damage import MISSHAPEN
 from service.store.database import Database
-from service.store.entries import ANY, GONE
+from service.store.entries import ANY, GONE, NOT_GONE
 from service.store.packed import salvage_owner_hash
 from service.store.receipts import NO_RECEIPT, Receipt
 from service.store.script import Script
 from service.store.streams import Append, Stored, Streams, Version
+from service.store.topics import wake
 
 UNLINK = Script(__package__, "unlink")
 
@@ -117,9 +118,9 @@ class GameLog:
         if note := self.database.shards.send(("GET", keys.game(game_id, "error"))):
             self.streams.write_if(game_id, note.partition(b" ")[0], schedule.deferring(game_id, 0))
 
-    def delete(self, game: StoredGame, latest: bytes = ANY) -> None:
-        listed_as = indexes.lobby_entry(game.id, game.table)
-        self.streams.delete(game.id, indexes.removing(game.id, listed_as), latest)
+    def delete(self, game: StoredGame, latest: bytes = NOT_GONE) -> None:
+        writes = indexes.removing(game.id, indexes.lobby_entry(game.id, game.table))
+        self.streams.delete(game.id, [*writes, *by_player.removing(game.id, game.table)], latest)
 
     def delete_remains(self, game_id: str, latest: bytes = ANY) -> None:
         """Delete whatever is left of a game that cannot be loaded."""
@@ -136,9 +137,17 @@ class GameLog:
 def indexing(game_id: str, events: Sequence[Event], table: Table) -> list[Command]:
     at = events[-1].at or 0
     writes = schedule.scheduling(game_id, table, at) + indexes.listing(game_id, table, at)
+    writes += by_player.indexing(game_id, events, table)
+    if table.finished and table.created.contest:
+        writes.append(contest_news(table.created.contest, game_id[0]))
     if moves := sum(isinstance(event, MoveEvent) for event in events):
         writes.append(("HINCRBY", keys.key(game_id[0], "counters"), "moves", moves))
     return writes
+
+
+def contest_news(contest_id: str, tag: str) -> Command:
+    """Wakes the workers that run contests."""
+    return wake(schedule.CONTESTS, tag, schedule.CONTESTS, contest_id)
 
 
 def _game(game_id: str, stored: Stored[Table]) -> StoredGame:

@@ -26,7 +26,7 @@ def require_playable(table: Table) -> None:
     if (game := table.game) in BUILT_IN:
         return
     rounds = getattr(table.setup.options, game.round_limit) if game.round_limit else 0
-    if table.turn > (most := limits.MOVES + TURNS_IN_A_ROUND * rounds):
+    if not table.finished and table.turn > (most := limits.MOVES + TURNS_IN_A_ROUND * rounds):
         raise Unusable(f"{game.name} has not ended after {most:,} turns.")
     for seat in table.to_move:
         if not table.legal_moves(seat):

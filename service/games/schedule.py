@@ -16,6 +16,7 @@ from service.store.batcher import Command
 from service.store.script import Call, Script, Scripts
 
 QUICK, SLOW, BACKGROUND = "bots", "slow_bots", "background"  # as their queues are named
+CONTESTS = "contests"  # no lane of turns, but it has its workers in the same way
 INDEXES = {QUICK: "due", SLOW: "due:slow", BACKGROUND: "background"}
 SKEW_MS = 1_000  # a turn that is due at once is so for a worker whose clock is behind, too
 # After each attempt at a due turn, the wait for the next. A game that fails them all is left

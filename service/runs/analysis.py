@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from cardfold.engine import Json
 from cardfold.engine.specs import Record
+from cardfold.games import GAMES
 from service import keys
 from service.runs.run import Chunk, Run
 
@@ -40,7 +41,7 @@ class AnalysisRun(Run, kw_only=True):
         return range(len(self.request.moves or ()))
 
     def next_size(self, left: int, workers: int) -> int:
-        return min(left, MOVES_IN_A_CHUNK)
+        return min(left, MOVES_IN_A_CHUNK if GAMES[self.request.game].kernel else 1)
 
     def rank(self) -> tuple[float, int]:
         """In the order of their coming, and before all but the smallest simulations."""

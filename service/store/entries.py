@@ -20,7 +20,7 @@ from service.store.shards import Awaited, Shards
 
 BATCH = 250  # events read at once: few enough that other requests hardly notice
 LOGS_AHEAD = 25  # likewise
-GONE, PACKED, ANY = b"", b"packed", b"*"  # in place of a latest append
+GONE, PACKED, ANY, NOT_GONE = b"", b"packed", b"*", b"+"  # in place of a latest append
 
 
 class Entries:

@@ -8,11 +8,12 @@ from redis import Redis, RedisError
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-# Each queue's job. All but the last are lanes of turns: see games/schedule.py.
+# Each queue's job. The first three are lanes of turns: see games/schedule.py.
 JOBS = {
     "bots": "workers.jobs.play_due_turns",
     "slow_bots": "workers.jobs.play_due_turns",
     "background": "workers.jobs.play_due_turns",
+    "contests": "workers.jobs.run_contests",
     "simulations": "workers.jobs.play_chunk",
 }
 LOST_SECONDS = 3  # for which the queues are left alone, once their Redis has failed

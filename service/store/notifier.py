@@ -44,13 +44,13 @@ class Subscription:
     def __init__(self) -> None:
         self.next = Wakeup()
         self.listeners = 0
-        self.callbacks: set[Callable[[], None]] = set()
+        self.callbacks: set[Callable[[bytes], None]] = set()
 
-    def notify(self) -> None:
+    def notify(self, news: bytes = b"") -> None:
         wakeup, self.next = self.next, Wakeup()
         wakeup.heard.set()
         for callback in list(self.callbacks):
-            callback()
+            callback(news)
 
 
 class Notifier:
@@ -99,7 +99,7 @@ class Notifier:
         with ExitStack() as stack:
             for channel in channels:
                 callbacks = stack.enter_context(self.subscribe(channel)).callbacks
-                callbacks.add(callback := partial(inbox.put, channel))
+                callbacks.add(callback := partial(_put, inbox, channel))
                 stack.callback(callbacks.discard, callback)
             yield set(channels)
             while not self.closed and (left := deadline - time.monotonic()) > 0:
@@ -165,14 +165,18 @@ class Notifier:
             if not connection.can_read(PING_SECONDS):
                 with self._lock:
                     _send(connection, "PING")  # on a dead link, the read below then times out
-            kind, channel, *_ = connection.read_response()
+            kind, channel, *news = connection.read_response()
             subscription = self._subscriptions.get(channel)
             if subscription and kind in NEWS:
-                subscription.notify()
+                subscription.notify(news[0] if kind.endswith(b"message") else b"")
             elif kind == b"sunsubscribe":  # perhaps unasked, as the slot has left
                 with self._lock:
                     if channel in self._subscriptions:
                         self._tell(self._subscribe, channel)
+
+
+def _put(inbox: Queue[str], channel: str, news: bytes) -> None:
+    inbox.put(channel)
 
 
 def _send(connection: Connection, *command: str | bytes) -> None:

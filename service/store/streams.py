@@ -16,6 +16,7 @@ from service.store.database import Database
 from service.store.entries import ANY, GONE, PACKED, Entries, is_wrong_type
 from service.store.packed import Packed
 from service.store.receipts import NO_RECEIPT, Receipt, Repeated
+from service.store.replication import unconfirmed
 from service.store.script import Script
 
 S = TypeVar("S")
@@ -129,6 +130,22 @@ class Streams(Generic[S]):
         """As it is once it is ready, or when the time is up."""
         notifier = self.database.notifier
         return notifier.wait(self.key(its_id), lambda: self.load(its_id), ready, seconds)
+
+    def has(self, its_id: str, earlier: Version, latest: Version) -> bool:
+        """Whether an earlier version is still part of it, as a failover may have lost that."""
+        entries = (
+            () if earlier == latest else self.database.shards.send(self._entry(its_id, earlier.seq))
+        )
+        return earlier == latest or any(earlier.append in fields for _, fields in entries)
+
+    def confirm(self, its_id: str, seq: int) -> None:
+        """Before anything is built on an event that another wrote: the replicas must have it."""
+        with suppress(ResponseError):  # packed, and so long since
+            if not self.database.shards.send(self._entry(its_id, seq), confirmed=True):
+                raise unconfirmed()
+
+    def _entry(self, its_id: str, seq: int) -> Command:
+        return "XRANGE", self.key(its_id), f"0-{seq}", f"0-{seq}"
 
     def write_if(self, its_id: str, latest: bytes, writes: Sequence[Command]) -> None:
         """Write beside a stream, unless it has moved on from that append."""

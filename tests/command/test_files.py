@@ -30,7 +30,7 @@ def test_gz_is_gzip(tmp_path, flag, name):
 
 @pytest.mark.parametrize(
     "flags",
-    ["--decisions x.parquet", "--records x.csv.gz", "--records x.ndjson.zst", "--csv x.XLSX"],
+    ["--records x.parquet", "--records x.csv.gz", "--records x.ndjson.zst", "--csv x.XLSX"],
 )
 def test_a_format_that_we_do_not_write_is_refused(tmp_path, flags):
     ran = simulate(2, *flags.split())

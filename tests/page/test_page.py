@@ -71,7 +71,7 @@ def test_the_api_key_is_asked_for_once_and_a_shared_replay_needs_none(new_visito
         for heading, key in [("This server needs a key", "barley"), ("not accepted", "sesame")]:
             expect(host.page.get_by_role("dialog")).to_contain_text(heading)
             host.page.get_by_role("dialog").locator("input").fill(key)
-            host.button("Use this key").click()
+            host.page.keyboard.press("Enter")
         expect(host.slider).to_be_visible()
         host.page.reload()
         expect(host.slider).to_be_visible()

@@ -165,7 +165,7 @@ def test_a_link_opens_where_it_points_whatever_follows_it(visitor, finished):
     for at, stray in enumerate([".", ")", ").", "]", ">", '",', "”", "…", "?", " "], 30):
         for query, seat in [(f"seat=1&at={at}", "1"), (f"at={at + 20}&seat=2", "2")]:
             visitor.open(f"/replay/game/{finished.id}?{query}{stray}")
-            expect(visitor.slider).to_have_value(re.search(r"at=(\d+)", query)[1])
+            expect(visitor.slider).to_have_value(re.search(r"\bat=(\d+)", query)[1])
             expect(visitor.field("View")).to_have_value(seat)
     visitor.open("/replay/seed?game=war&players=2&seed=42).")
     expect(visitor.page.locator(".seed")).to_contain_text("“42”")

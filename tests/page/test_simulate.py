@@ -91,7 +91,7 @@ def test_numbers_are_read_as_people_type_them(visitor):
     run(visitor, {"Games": "100.000", "Seed": "1,000", "Max rounds": "5.000"})
     expect(visitor.problem).to_contain_text(re.compile("Games: .*ambiguous"))
     run(visitor, {"Games": "1 000"})
-    expect(visitor.problem).to_contain_text(re.compile("Max rounds: .*ambiguous"))
+    expect(visitor.problem).to_contain_text(re.compile("^Max rounds: .*ambiguous"))
     run(visitor, {"Max rounds": "1e2"})
     for words in ("Finished: 1,000 games", "Max rounds: 100", "Seed: 1,000"):
         expect(panels(visitor)).to_contain_text(words)

@@ -21,7 +21,7 @@ from service.store.streams import SNAPSHOT_EVERY, StreamMoved
 from tests.helpers import at_once, loaded, move_once
 from tests.servers import until
 from workers import jobs
-from workers.sweeps import call_for_turns
+from workers.sweeps import call_for_work
 from workers.turns import play_turns
 
 pytestmark = pytest.mark.parametrize("redis_url", ["fake_redis", "real_redis"], indirect=True)
@@ -158,7 +158,7 @@ def test_a_lost_job_is_swept_up_once(store, monkeypatch):
     store.redis.delete(queue.key)
     for later in (2_000, 2_001, 10_000):
         monkeypatch.setattr("workers.sweeps.now", lambda later=later: now() + later)
-        call_for_turns(store, "bots")
+        call_for_work(store, "bots")
         assert queue.count == 1
     play_turns(store, ID)
     assert store.log.load(ID).table.to_move == [0]

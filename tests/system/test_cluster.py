@@ -153,7 +153,7 @@ def test_a_slot_that_is_half_moved_gives_no_wrong_answer_and_holds_up_no_other(
         claims = schedule.claim(store.scripts, "background", keys.TAGS, now() + 60_000, 9)
         assert other.id in {claim.game_id for claim in claims} and api.get("/health").ok
 
-    cluster.move("0", midway)
+    cluster.move("0", midway, first=[keys.game(moving[-1], "events")])
     assert follow(api, cursor)[0] == moving
 
 

@@ -42,6 +42,7 @@ def test_players_get_their_time_again(tmp_path, down):
 
         until(lambda: web.health().get("status") == "ok")
         until(lambda: moment(slow.view()["deadline"]) >= back_at + 60_000)
+        until(lambda: moment(quick.view()["deadline"]) >= back_at + 1000 * CLOCK)
         assert moment(slow.view()["deadline"]) <= now() + 61_000
         without.post("/autoplay", {"seat": 0, "bot": "random"}, "owner").refused(409, "not_absent")
         shown = quick.view()

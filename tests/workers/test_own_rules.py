@@ -87,6 +87,7 @@ def test_one_that_never_ends_gives_way_and_is_stopped(api, store, monkeypatch):
 @pytest.mark.slow
 def test_rules_that_hang_are_interrupted_and_go_on_once_mended(tmp_path, redis_url, compiled):
     listed = {"CARDFOLD_GAMES": BROKEN}
+    own_games.load(BROKEN)
     with (
         Web(tmp_path, redis_url, **listed) as web,
         worker(tmp_path, redis_url, "bots", **listed) as bots,

@@ -1,4 +1,4 @@
-"""12 Days. docs/rules.md has the rules and our rulings in full."""
+"""12 Days. rules.md has the rules and our rulings in full."""
 
 from collections.abc import Sequence
 from operator import itemgetter

@@ -1,4 +1,4 @@
-"""12 Days of Christmas. docs/rules.md has the rules and our rulings in full."""
+"""12 Days of Christmas. rules.md has the rules and our rulings in full."""
 
 from collections.abc import Iterator
 from operator import itemgetter

@@ -1,4 +1,4 @@
-"""War, as played in Greece. docs/rules.md has the rules and our rulings in full."""
+"""War, as played in Greece. rules.md has the rules and our rulings in full."""
 
 from collections.abc import Mapping
 from itertools import compress

@@ -3,8 +3,8 @@
 -- include feed
 local OURS = {FEEDADD = enter_feed, FEEDREM = leave_feed}
 
-function OURS.WAKE(channel)
-  redis.pcall('PUBLISH', channel, '') -- stored is stored, even if an ACL forbids this
+function OURS.WAKE(channel, news)
+  redis.pcall('PUBLISH', channel, news or '') -- stored is stored, even if an ACL forbids this
 end
 
 local function write_all(at)

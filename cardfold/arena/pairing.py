@@ -1,0 +1,74 @@
+"""Who sits where in a contest, whose entrants come and go, and each play at their own pace."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from heapq import nsmallest
+from itertools import combinations, cycle, islice, permutations
+from math import ceil
+from random import Random
+from statistics import median_low
+
+BUSY = 0.75  # of the entrants' places at most, or those who leave a table would be all there are
+SHORTLIST = 40  # of those with the fewest games, among whom opponents are chosen
+
+
+class Pairing:
+    def __init__(self, seats: int, at_once: int, house: int, keeps_level: bool) -> None:
+        """The first entrants are the `house`. With `keeps_level`, the quick wait for the slow."""
+        self.seats, self.at_once, self.house, self.keeps_level = seats, at_once, house, keeps_level
+        self._games, self._busy = Counter[int](), Counter[int]()
+        self._met, self._sat = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        self._idle: set[int] = set()  # whose last game was a forfeit. Nobody waits for them
+        self._tables = 0
+
+    def seat(self, lineup: Sequence[int]) -> None:
+        self._games.update(lineup)
+        self._busy.update(lineup)
+        self._met.update(combinations(sorted(lineup), 2))
+        self._sat.update(enumerate(lineup))
+        self._tables += 1
+
+    def leave(self, lineup: Sequence[int], forfeits: Collection[int] = ()) -> None:
+        self._busy.subtract(lineup)
+        self._idle = self._idle.difference(lineup) | {lineup[seat] for seat in forfeits}
+
+    def tables(self, present: Collection[int]) -> Iterator[tuple[int, ...]]:
+        """Those that can be formed now. Each counts as seated once it is given out."""
+        while present and (lineup := self._next(present)):
+            self.seat(lineup)
+            yield lineup
+
+    def _next(self, present: Collection[int]) -> tuple[int, ...] | None:
+        games, lots = self._games, Random(self._tables)
+        if sum(self._busy[n] for n in present) >= ceil(BUSY * self.at_once * len(present)):
+            return None
+        free = [n for n in present if self._busy[n] < self.at_once]
+        first, *others = nsmallest(SHORTLIST, free, key=lambda n: (games[n], lots.random()))
+        slowest = min((games[n] for n in present if n not in self._idle), default=games[first])
+        if self.keeps_level and games[first] > slowest + self.at_once:
+            return None
+        others += range(self.house)
+        if len(others) >= self.seats - 1:
+            return self._in_seats(self._with_rivals(first, others, lots))
+        if self.house and len(free) == len(present):  # all are here, so the house makes up the rest
+            house = islice(cycle(sorted(range(self.house), key=games.__getitem__)), self.seats)
+            return self._in_seats([first, *others, *house][: self.seats])
+        return None
+
+    def _with_rivals(self, first: int, others: list[int], lots: Random) -> list[int]:
+        """Few games count for much, but latecomers must not meet only each other."""
+        table, floor = [first], median_low([self._games[n] for n in others] or [0]) - 1
+
+        def wear(n: int) -> tuple[float, ...]:
+            met = [self._met[min(n, other), max(n, other)] for other in table]
+            return max(self._games[n], floor) + met[0] / 2, sum(met), lots.random()
+
+        while len(table) < self.seats:
+            others.remove(rival := min(others, key=wear))
+            table.append(rival)
+        return table
+
+    def _in_seats(self, table: list[int]) -> tuple[int, ...]:
+        return min(
+            permutations(table), key=lambda order: sum(map(self._sat.__getitem__, enumerate(order)))
+        )

@@ -1,0 +1,1 @@
+"""Contests: who has entered, who is seated where, and how they stand."""

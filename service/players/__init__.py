@@ -1,0 +1,1 @@
+"""Players: a name and a key, which hold across games."""

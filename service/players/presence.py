@@ -1,0 +1,69 @@
+"""Who is there: a player who waits for a turn, or has just made a request."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
+
+from service import keys
+from service.clock import now
+from service.store.batcher import Command
+from service.store.shards import Shards
+
+PRESENT_MS = 8_000
+BEAT_SECONDS = 2.5
+
+
+class Presence:
+    """Each process vouches for its own callers, so those of one that dies soon count as gone."""
+
+    def __init__(self, shards: Shards) -> None:
+        self.shards = shards
+        self._waiting, self._noted = Counter[str](), set[str]()  # the latter since the last beat
+        self._beating: threading.Thread | None = None
+
+    def note(self, player: str) -> None:
+        if player not in self._noted and player not in self._waiting:
+            self._noted.add(player)
+            self._renew([player])
+        if not self._beating:
+            self._beating = threading.Thread(target=self._keep_beating, daemon=True)
+            self._beating.start()
+
+    @contextmanager
+    def waiting(self, player: str) -> Iterator[None]:
+        self._waiting[player] += 1
+        try:
+            yield
+        finally:
+            self._waiting[player] -= 1
+            if not self._waiting[player]:
+                del self._waiting[player]
+
+    def among(self, players: Collection[str]) -> set[str]:
+        groups, moment = _by_tag(players), now()
+        commands = [("ZMSCORE", keys.key(group[0][0], "present"), *group) for group in groups]
+        found = zip(groups, self.shards.attempt(commands), strict=True)
+        pairs = (zip(ids, ends, strict=True) for ids, ends in found if isinstance(ends, list))
+        return {player for some in pairs for player, until in some if float(until or 0) > moment}
+
+    def _keep_beating(self) -> None:
+        while True:
+            time.sleep(BEAT_SECONDS)
+            self._noted = set()
+            self._renew(list(self._waiting))
+
+    def _renew(self, players: Iterable[str]) -> None:
+        """A failure costs nobody more than a place at the next tables."""
+        until, commands = now() + PRESENT_MS, list[Command]()
+        for group in _by_tag(players):
+            scored = (part for player in group for part in (until, player))
+            commands.append(("ZADD", keys.key(group[0][0], "present"), *scored))
+        self.shards.attempt(commands)
+
+
+def _by_tag(players: Iterable[str]) -> list[list[str]]:
+    return [list(group) for _, group in groupby(sorted(players), itemgetter(0))]
