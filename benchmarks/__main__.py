@@ -25,7 +25,12 @@ NAMES = (
     "sizing",
     "latency",
     "streams",
+    "any_game",
+    "contests",
+    "waiting",
+    "data",
     "release",
+    "first_start",
 )
 
 

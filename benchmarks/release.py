@@ -1,4 +1,4 @@
-"""beside the first release, da72aaa, which is taken from git and run with our packages"""
+"""beside the last release, acf84ea, which is taken from git and run with our packages"""
 
 import io
 import os
@@ -16,66 +16,85 @@ from benchmarks.client import load, request, twelve_days
 from benchmarks.measure import in_turns, show, show_ratio
 from benchmarks.service import Service, service
 
-COMMIT = "da72aaa"
+FIRST, LAST = "da72aaa", "acf84ea"
 ROOT = Path(__file__).parents[1]
 WAR = {"game": "war", "players": 2, "seed": 42}
-
-# For a child of either release: the games a second of a kernel, on one core.
-KERNEL = """
-import importlib.util, sys, time
-if importlib.util.find_spec("workers.kernels"):
-    from schemas.requests import SimulationRequest
-    from workers.simulation.chunks import play
-else:
-    from cardfold.input.requests import SimulationRequest
-    from cardfold.simulation.chunks import play
+# For a child of either release: the CPU seconds of each line of Python that it is sent.
+TIMER = """
+import sys, time, cardfold
+from cardfold import envs
+def simulate(game, bot, seats, games):
+    cardfold.simulate(game, players=[bot] * seats, games=games, seed="bench", jobs=1)
+def play_out(game, times):
+    position = cardfold.deal(game, players=4, seed="bench")
+    for seed in range(times):
+        cardfold.imagine(position.view(0), seed).play_out(["greedy"] * 4)
+def steps(game, times):
+    step = (batch := envs.Batch(game, 4, 4096, "bench")).reset()
+    for _ in range(times):
+        step = batch.step(step.masks.argmax(axis=1))
 for line in sys.stdin:
-    game, bot, seats, games = line.split()
-    body = {"game": game, "players": [bot] * int(seats), "seed": "bench", "games": 1}
-    request, began = SimulationRequest().load(body), time.process_time()
-    play(request, 0, int(games))
-    print(int(games) / (time.process_time() - began), flush=True)
+    began = time.process_time()
+    exec(line)
+    print(time.process_time() - began, flush=True)
 """
-KERNELS = (
-    ("war", "random", 2, 300_000),
-    ("war", "random", 4, 100_000),
-    ("twelve_days", "random", 4, 100_000),
-    ("twelve_days", "greedy", 4, 100_000),
-    ("twelve_days", "search", 4, 1),
-    ("twelve_days_of_christmas", "random", 4, 50_000),
-    ("twelve_days_of_christmas", "greedy", 4, 50_000),
-    ("twelve_days_of_christmas", "search", 4, 2),
+DAYS, CHRISTMAS = "twelve_days", "twelve_days_of_christmas"
+WORK = (
+    "simulate('war', 'random', 2, 300_000)",
+    "simulate('war', 'random', 4, 100_000)",
+    *(
+        f"simulate({game!r}, {bot!r}, 4, {games})"
+        for game in (DAYS, CHRISTMAS)
+        for bot, games in (("random", 60_000), ("greedy", 60_000), ("search", 1), ("expert", 20))
+    ),
+    *(
+        f"{work}({game!r}, {n})"
+        for work, n in (("play_out", 600), ("steps", 96))
+        for game in (DAYS, CHRISTMAS)
+    ),
+    "simulate('examples/high_bids.py', 'random', 4, 100)",
 )
 
 
-@cache
-def checkout() -> Path:
-    """Kept in .cache, with the kernels that it compiles."""
-    folder = (ROOT / ".cache" / COMMIT).resolve()
-    if not folder.exists():
-        archive = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
+def unpack(commit: str, folder: Path) -> Path:
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
     return folder
 
 
-def released(*arguments: object) -> list[str]:
+@cache
+def checkout(commit: str = LAST) -> Path:
+    """Kept in .cache, with its kernels."""
+    if not (folder := (ROOT / ".cache" / commit).resolve()).exists():
+        unpack(commit, folder)
+    subprocess.run(_command(commit, folder, "compile"), check=True)
+    return folder
+
+
+def released(*arguments: object, commit: str = LAST) -> list[str]:
     """A command line of its `cardfold`."""
-    command = [sys.executable, "-P", "-m", "workers.cli", *map(str, arguments)]
-    return ["env", f"PYTHONPATH={checkout()}", *command]
+    return _command(commit, checkout(commit), *arguments)
+
+
+def _command(commit: str, folder: Path, *arguments: object) -> list[str]:
+    module = "workers.cli" if commit == FIRST else "cardfold"
+    return ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", module, *map(str, arguments)]
 
 
 @contextmanager
-def kernels_of(folder: Path) -> Iterator["subprocess.Popen[str]"]:
-    command, pipe = [sys.executable, "-P", "-c", KERNEL], subprocess.PIPE
-    environment = os.environ | {"PYTHONPATH": str(folder)}
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as child:
+def timer_of(folder: Path) -> Iterator["subprocess.Popen[str]"]:
+    command, pipe = [sys.executable, "-P", "-c", TIMER], subprocess.PIPE
+    settings = os.environ | {"PYTHONPATH": str(folder)}
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, text=True, env=settings, cwd=folder
+    ) as child:
         yield child
 
 
-def games_per_second(child: "subprocess.Popen[str]", *work: object) -> float:
+def seconds(child: "subprocess.Popen[str]", work: str) -> float:
     assert child.stdin and child.stdout
-    print(*work, file=child.stdin, flush=True)
+    print(work, file=child.stdin, flush=True)
     return float(child.stdout.readline())
 
 
@@ -105,8 +124,7 @@ def run() -> None:
         for what, work in (("a replay of War from its seed", replays), ("moves over HTTP", moves)):
             now, then = in_turns(9, partial(work, ours), partial(work, theirs))
             show_ratio(what, now, then, "a second")
-    with kernels_of(ROOT) as new, kernels_of(checkout()) as old:
-        for case in KERNELS:
-            turns = (partial(games_per_second, child, *case) for child in (new, old))
-            now, then = in_turns(9, *turns)
-            show("{}, {} × {}".format(*case), f"{now / then:.2f}×")
+    with timer_of(ROOT) as new, timer_of(checkout()) as old:
+        for line in WORK:
+            now, then = in_turns(7, *(partial(seconds, child, line) for child in (new, old)))
+            show(line.replace(CHRISTMAS, "christmas"), f"{then / now:.2f}×")

@@ -37,6 +37,11 @@ class ContestRequest(Value):
 
 class EntryRequest(Value):
     entry_code: Annotated[str, Text(256)] = ""
+    name: Annotated[str | None, VisibleName()] = None
+    at_once: Annotated[
+        int | None,
+        Integer(0, limits.GAMES_AT_ONCE, metadata=about("Fewer games at a time. 0 is a break.")),
+    ] = None
 
 
 class ContestQuery(WaitQuery):
@@ -99,7 +104,7 @@ class Contests(Reply):
 class Entry(Reply):
     contest = text("The contest's id.")
     player = text("The player's id.")
-    name = text("The player's name.")
+    name = text("In this contest: by default the player's.")
 
 
 class ContestGame(Reply):

@@ -79,6 +79,17 @@ class SeatRange(Reply):
     max = number("The most players.")
 
 
+class Drawing(Reply):
+    table_of = text("A built-in game whose state and events it has.", allow_none=True)
+    piles = fields.Dict(
+        values=fields.String(),
+        required=True,
+        metadata=about("For a game on the kit: the kind of each pile in a view's `state`."),
+    )
+    by_seat = many(fields.String(), "Lists with an item for each seat, like `state.scores`.")
+    move_events = many(fields.String(), "The types of the events that record moves.")
+
+
 class GameRules(Reply):
     id = Choice(GAMES, required=True)
     name = text("The game's name.")
@@ -92,12 +103,7 @@ class GameRules(Reply):
     choices = flag("False where the deal alone decides the game.")
     analysable = flag("Whether `/v1/analyses` takes its records.")
     bots = many(fields.String(), "The kinds of bot that can play it.")
-    variant_of = text("The built-in game whose house rule it is.", allow_none=True)
-    piles = fields.Dict(
-        values=fields.String(),
-        required=True,
-        metadata=about("For a game on the kit: the kind of each pile in a view's `state`."),
-    )
+    drawing = fields.Nested(Drawing, required=True)
     payoff_range = many(fields.Float(), "The lowest payoff, and the highest.")
     text = text("The full rules, in Markdown. A list of games lacks it.", required=False)
 

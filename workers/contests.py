@@ -46,7 +46,7 @@ class Ledger:
 
     def __init__(self, contest: Contest) -> None:
         terms, self.version = contest.terms, Version()
-        self.pairing = Pairing(terms.seats, terms.at_once, len(terms.house), bool(terms.games))
+        self.pairing = Pairing(terms.seats, len(terms.house), bool(terms.games))
         self.standings = Standings(GAMES[terms.game], len(contest.entrants), terms.seats)
         self.faults, self.ratings = Counter[int](), dict[int, Json]()
         self.is_rated, self.rests_until = True, 0.0
@@ -134,9 +134,10 @@ def _seatings(store: Store, contest: Contest, pairing: Pairing) -> list[Seated]:
     room = room if contest.to_seat is None else min(room, contest.to_seat)
     numbers = {one.player: n for n, one in enumerate(contest.entrants) if one.player}
     present = sorted(numbers[player] for player in store.presence.among(numbers)) if room else []
-    if not present or store.vitals.short_of_room():
+    room_of = {n: most for n in present if (most := contest.games_at_once(contest.entrants[n]))}
+    if not room_of or store.vitals.short_of_room():
         return []
-    lineups = enumerate(islice(pairing.tables(present), room), contest.seated)
+    lineups = enumerate(islice(pairing.tables(room_of), room), contest.seated)
     return [replace(Seated(number, lineup), at=now()) for number, lineup in lineups]
 
 

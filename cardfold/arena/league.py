@@ -33,7 +33,8 @@ class LeagueTable:
         self._standings = Standings(plan.game, len(plan.entrants), len(plan.spec.players))
 
     def add(self, played: Played) -> None:
-        self._standings.add(played.lineups(), played.payoffs(), played.shares(), played.forfeited())
+        paid = played.without_forfeits()
+        self._standings.add(played.lineups(), paid.payoffs(), paid.shares(), played.forfeited())
 
     @cached_property
     def rows(self) -> dict[int, Json]:

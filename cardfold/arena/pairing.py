@@ -1,21 +1,21 @@
 """Who sits where in a contest, whose entrants come and go, and each play at their own pace."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from heapq import nsmallest
 from itertools import combinations, cycle, islice, permutations
-from math import ceil
 from random import Random
 from statistics import median_low
 
 BUSY = 0.75  # of the entrants' places at most, or those who leave a table would be all there are
+MOST_AHEAD = 4  # games, of the slowest
 SHORTLIST = 40  # of those with the fewest games, among whom opponents are chosen
 
 
 class Pairing:
-    def __init__(self, seats: int, at_once: int, house: int, keeps_level: bool) -> None:
+    def __init__(self, seats: int, house: int, keeps_level: bool) -> None:
         """The first entrants are the `house`. With `keeps_level`, the quick wait for the slow."""
-        self.seats, self.at_once, self.house, self.keeps_level = seats, at_once, house, keeps_level
+        self.seats, self.house, self.keeps_level = seats, house, keeps_level
         self._games, self._busy = Counter[int](), Counter[int]()
         self._met, self._sat = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
         self._idle: set[int] = set()  # whose last game was a forfeit. Nobody waits for them
@@ -32,20 +32,26 @@ class Pairing:
         self._busy.subtract(lineup)
         self._idle = self._idle.difference(lineup) | {lineup[seat] for seat in forfeits}
 
-    def tables(self, present: Collection[int]) -> Iterator[tuple[int, ...]]:
-        """Those that can be formed now. Each counts as seated once it is given out."""
+    def tables(self, present: Mapping[int, int]) -> Iterator[tuple[int, ...]]:
+        """Those that can be formed of the entrants present, who each take so many games at once.
+
+        A table counts as seated once it is given out.
+        """
         while present and (lineup := self._next(present)):
             self.seat(lineup)
             yield lineup
 
-    def _next(self, present: Collection[int]) -> tuple[int, ...] | None:
+    def _next(self, present: Mapping[int, int]) -> tuple[int, ...] | None:
         games, lots = self._games, Random(self._tables)
-        if sum(self._busy[n] for n in present) >= ceil(BUSY * self.at_once * len(present)):
+        if sum(self._busy[n] for n in present) >= sum(
+            most if most == 1 else BUSY * most
+            for most in present.values()  # a person need not wait
+        ):
             return None
-        free = [n for n in present if self._busy[n] < self.at_once]
+        free = [n for n in present if self._busy[n] < present[n]]
         first, *others = nsmallest(SHORTLIST, free, key=lambda n: (games[n], lots.random()))
         slowest = min((games[n] for n in present if n not in self._idle), default=games[first])
-        if self.keeps_level and games[first] > slowest + self.at_once:
+        if self.keeps_level and games[first] > slowest + MOST_AHEAD:
             return None
         others += range(self.house)
         if len(others) >= self.seats - 1:

@@ -19,11 +19,14 @@ class Standings:
         self._games, self._shares, self._payoffs, self._forfeits = np.zeros((4, entrants))
 
     def add(self, lineups: Array, payoffs: Array, shares: Array, forfeited: Array) -> None:
-        """Each has a row for each game and a column for each seat. Shares are of a WHOLE_WIN."""
+        """Each has a row a game and a column a seat. Payoffs and shares are before forfeits."""
         low, high = self.game.payoff_range
-        payoffs, shares = np.where(forfeited, low, payoffs), np.where(forfeited, 0, shares)
         most = self.seats * (high - low) if self.game.has_own_payoffs else 1  # for a table
-        self._ratings.add(lineups, (payoffs - low) / most)
+        # What a stand-in wins goes to those who stayed. Unpaid, it would soften the leaver's loss.
+        parts, stayed = (payoffs - low) / most, ~forfeited
+        spoils = (parts * forfeited).sum(axis=1) / stayed.sum(axis=1).clip(1)
+        self._ratings.add(lineups, (parts + spoils[:, None]) * stayed)
+        payoffs, shares = np.where(forfeited, low, payoffs), np.where(forfeited, 0, shares)
         totals = self._games, self._shares, self._payoffs, self._forfeits
         for total, values in zip(totals, (1.0, shares, payoffs, forfeited), strict=True):
             np.add.at(total, lineups, np.asarray(values, float))

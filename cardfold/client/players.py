@@ -56,9 +56,9 @@ class RemotePlayer:
             raise Problem("forbidden", f"This player has no seat in game {view['id']}.")
         return self._seat(view)
 
-    def enter(self, contest_id: str, code: str) -> Json:
+    def enter(self, contest_id: str, code: str, **fields: object) -> Json:
         path = f"{path_of('contests', contest_id)}/entrants"
-        return self._service.post(path, {"entry_code": code}, self.key)
+        return self._service.post(path, {"entry_code": code, **fields}, self.key)
 
     def replace_key(self) -> str:
         self.key = str(self._service.post("/me/key", {}, self.key)["key"])

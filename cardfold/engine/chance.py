@@ -61,7 +61,10 @@ class Generator:
 
 def first_word(seed: str, deal: int, label: str, step: int) -> int:
     """That of a new generator, for a third of the work."""
-    word = _stir(_key_of_deal(seed, deal, label)[1:2], step)[0] * 5 & MASK
+    z = _key_of_deal(seed, deal, label)[1] + step * GAMMA & MASK
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
+    word = (z ^ z >> 31) * 5 & MASK
     return (word << 7 | word >> 57) * 9 & MASK
 
 

@@ -13,7 +13,6 @@ from cardfold.engine.events import (
     GameCreated,
     GameFinished,
     Move,
-    MoveEvent,
     Seat,
     SeatLeft,
     SeatTaken,
@@ -163,11 +162,9 @@ class Draft:
                 return self._add(GameFinished(as_json(event.result)))  # as it will be read back
             self._add(event)
             if not (left := left - 1):
-                raise Unusable(
-                    f"{game.name} is in a loop: `follow_up` keeps giving {type(event).__name__}."
-                )
+                raise _in_a_loop(game, event)
         if not self.table.to_move:
-            raise Unusable(f"{game.name} is stuck: nobody is to move, and nothing follows up.")
+            raise _stuck(game)
         return None
 
     def _add(self, event: Event) -> None:
@@ -177,19 +174,33 @@ class Draft:
         self.table = evolve(self.table, event)
 
 
-class Sketch(Draft):
-    """A dealt game of bots that nobody will read. It saves the time that events and clocks take."""
+class Sketch:
+    """Like a draft, for a dealt game of bots that nobody will read: with no events or clocks."""
 
-    def _add(self, event: Event) -> None:
-        if type(event) is GameFinished:
-            return super()._add(event)
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    def move(self, seat: int, move: Move) -> None:
         table = self.table
-        state, is_move = table.game.evolve(table.state, event), isinstance(event, MoveEvent)
-        self.table = replace(
-            table,
-            state=state,
-            to_move=table.game.to_move(state),
-            seq=table.seq + 1,
-            turn=table.turn + (is_move and len(table.to_move) == 1),
-        )
-        return None
+        game, setup, seq = table.game, table.setup, table.seq + 1
+        state = game.evolve(table.state, game.decide(table.state, seat, move))
+        while (event := game.follow_up(setup, state)) is not None:
+            if type(event) is GameFinished:
+                ended = {"status": "finished", "result": as_json(event.result)}
+                self.table = replace(table, state=state, to_move=[], **ended)
+                return
+            state, seq = game.evolve(state, event), seq + 1
+            if seq - table.seq > limits.FOLLOW_UPS:
+                raise _in_a_loop(game, event)
+        if not (to_move := game.to_move(state)):
+            raise _stuck(game)
+        turn = table.turn + (len(table.to_move) == 1)
+        self.table = replace(table, state=state, to_move=to_move, seq=seq, turn=turn)
+
+
+def _in_a_loop(game: Game, event: Event) -> Unusable:
+    return Unusable(f"{game.name} is in a loop: `follow_up` keeps giving {type(event).__name__}.")
+
+
+def _stuck(game: Game) -> Unusable:
+    return Unusable(f"{game.name} is stuck: nobody is to move, and nothing follows up.")

@@ -4,6 +4,9 @@ Here are the built-in bots, which get a seat's view and a generator, never the s
 card. A user's bot is a `function` or a `process`, and `faults` wraps those two.
 """
 
+from collections.abc import Sequence
+from functools import partial
+
 from cardfold import compiled
 from cardfold.engine import Game, Generator, Json, Move, Table
 from cardfold.engine.chance import first_word
@@ -16,13 +19,18 @@ from cardfold.players.search import PLAYOUTS, search
 
 def bot_move(table: Table, seat: int, bot: str) -> Move:
     game = table.game
-    if not game.choices:
-        return table.legal_moves(seat)[0]
-    setup, label = table.setup, f"bot {seat}"
-    if bot == RANDOM:
-        moves, word = table.legal_moves(seat), first_word(setup.seed, setup.deal, label, table.turn)
-        return moves[(word >> 32) * len(moves) >> 32]  # as a generator's `below`
-    return choose(game, bot, local_view(table, seat), setup.chance(label, table.turn))
+    if bot == RANDOM or not game.choices:
+        return _at_random(table, seat)
+    chance = table.setup.chance(f"bot {seat}", table.turn)
+    return choose(game, bot, local_view(table, seat), chance)
+
+
+def _at_random(table: Table, seat: int) -> Move:
+    moves: Sequence[Move] = table.game.legal_moves(table.state, seat)
+    if len(moves) == 1:
+        return moves[0]
+    word = first_word(table.setup.seed, table.setup.deal, f"bot {seat}", table.turn)
+    return moves[(word >> 32) * len(moves) >> 32]  # as a generator's `below`
 
 
 def choose(game: Game, bot: str, view: Json, chance: Generator) -> Move:
@@ -41,7 +49,7 @@ def needs_kernel(game: Game, bot: str) -> bool:
 
 
 def built_in(bot: str) -> Player:
-    return lambda table, seat: bot_move(table, seat, bot)
+    return _at_random if bot == RANDOM else partial(bot_move, bot=bot)
 
 
 def bots_at(table: Table) -> list[Player | None]:

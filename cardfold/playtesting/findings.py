@@ -67,7 +67,8 @@ def _endings(found: Measures, effort: Effort) -> Iterator[str]:
         yield f"It may never end: none of {games:,} games did, in up to {longest:,} moves."
         return
     length = spell_figure("moves_per_game", found.length.figure(0) or None)
-    yield f"A game takes {length} moves, from {min(found.lengths):,} to {longest:,}."
+    spread = f", from {min(found.lengths):,} to {longest:,}" * (len(found.lengths) > 1)
+    yield f"A game takes {length if spread else longest} moves{spread}."
     if unfinished["value"]:
         share, most = spell_figure("unfinished", unfinished), f"{effort.most_moves:,} moves"
         yield f"It does not always end: {share} of games were endless, at a limit, or past {most}."

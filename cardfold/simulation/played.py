@@ -45,6 +45,9 @@ class Played(NamedTuple):
         paid = np.where(drawn[:, None], 1 / self.seats, self.shares() / WHOLE_WIN)
         return np.where(self.forfeited(), 0, paid)
 
+    def without_forfeits(self) -> "Played":
+        return self._replace(figures={n: f for n, f in self.figures.items() if n != FORFEITS})
+
     def forfeited(self) -> Array:
         return self.figures.get(FORFEITS, np.zeros((len(self.figures["rounds"]), self.seats), bool))
 

@@ -4,6 +4,7 @@ import hmac
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from flask import Response
@@ -162,16 +163,18 @@ def enter_contest(call: Call, contest_id: str) -> Response:
     """Enter the player whose key it is, at any time before the end. 200 if they have entered."""
     log = call.store.contests
     contest, player = log.load(contest_id).state, require_player(call)
-    code = "".join(filter(str.isalnum, call.body(EntryRequest).entry_code)).upper()
+    body, is_new = call.body(EntryRequest), not contest.entrant(player.id)
+    code = "".join(filter(str.isalnum, body.entry_code)).upper()
     call.idempotency("entry").receipt(code)  # only checks the key: a repeat changes nothing
     guards.limit_rate(call, "entries")
-    if not hmac.compare_digest(hash_token(code), contest.founded.code_hash):
+    if (is_new or code) and not hmac.compare_digest(hash_token(code), contest.founded.code_hash):
         raise Problem("forbidden", "This is not the contest's `entry_code`. Its host has that.")
-    is_new = all(entrant.player != player.id for entrant in contest.entrants)
-    log.change(contest_id, lambda state: rules.enter(state, player.id, player.name))
-    return reply(
-        {"contest": contest_id, "player": player.id, "name": player.name}, 201 if is_new else 200
+    decide = partial(
+        rules.enter, player=player.id, name=body.name or player.name, at_once=body.at_once
     )
+    entrant = log.change(contest_id, decide).state.entrant(player.id)
+    entry = {"contest": contest_id, "player": player.id, "name": entrant and entrant.name}
+    return reply(entry, 201 if is_new else 200)
 
 
 def _as_owner(call: Call, contest_id: str, decide: Callable[[Contest], list[AnyEvent]]) -> Response:

@@ -100,7 +100,9 @@ def _first_event(
     ]
     if owner and HUMAN in spec.kinds:
         first = seats[number := spec.kinds.index(HUMAN)]
-        seats[number] = replace(first, name=first.name or owner.name, player=owner.id)
+        seats[number] = replace(
+            first, name=owner.name if first.name is None else first.name, player=owner.id
+        )
     return game_created(
         GAMES[spec.game],
         spec,

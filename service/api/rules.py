@@ -6,7 +6,6 @@ from inspect import cleandoc, getmodule
 
 from flask import Response
 
-from cardfold.cards import CardGame
 from cardfold.engine import Game, Json
 from cardfold.engine.errors import Problem
 from cardfold.engine.words import quote, suggest
@@ -16,6 +15,7 @@ from cardfold.input.requests import why_not_analysable
 from cardfold.lookup import find_game
 from schemas.replies import AllRules, GameRules
 from service.api.call import Call
+from service.api.drawing import base_of, drawing_of
 from service.api.openapi import json_schema
 from service.api.routing import Route, reply
 
@@ -32,14 +32,9 @@ def _describe(game: Game) -> Json:
         "choices": game.choices,
         "analysable": not why_not_analysable(game),
         "bots": game.all_bots,
-        "variant_of": base.id if (base := _base_of(game)) else None,
-        "piles": game.piles if isinstance(game, CardGame) else {},
         "payoff_range": game.payoff_range,
+        "drawing": drawing_of(game),
     }
-
-
-def _base_of(game: Game) -> Game | None:
-    return next((one for one in BUILT_IN if isinstance(game, type(one)) and one is not game), None)
 
 
 def _text_of(game: Game) -> str:
@@ -50,7 +45,7 @@ def _text_of(game: Game) -> str:
     kinds = [kind for kind in kinds if issubclass(kind, Game)]
     texts = [vars(k).get("text") or k.__doc__ or getmodule(k).__doc__ or "" for k in kinds]
     own = "\n\n".join(dict.fromkeys(filter(None, map(cleandoc, texts)))) or game.summary
-    return f"{own}\n\n{_text_of(base)}" if (base := _base_of(game)) else own
+    return f"{own}\n\n{_text_of(base)}" if (base := base_of(game)) else own
 
 
 @Route("GET /v1/rules", AllRules)

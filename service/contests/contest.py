@@ -30,6 +30,7 @@ class Entrant(Value):
     name: str
     player: str | None = None
     bot: str | None = None  # if it is the house's
+    at_once: int | None = None  # if it wants fewer games at a time than the terms give
 
 
 class Founded(Event):
@@ -42,6 +43,11 @@ class Founded(Event):
 class Entered(Event):
     player: str
     name: str
+
+
+class PaceSet(Event):
+    player: str
+    at_once: int
 
 
 class Started(Event):
@@ -78,7 +84,7 @@ class Finished(Event):
     pass
 
 
-AnyEvent = Founded | Entered | Started | Closed | Seated | Counted | Voided | Finished
+AnyEvent = Founded | Entered | PaceSet | Started | Closed | Seated | Counted | Voided | Finished
 
 
 class Contest(Value):
@@ -101,6 +107,13 @@ class Contest(Value):
         if self.is_closed or self.status != "running":
             return 0
         return self.terms.games and self.terms.games - self.done - len(self.in_progress)
+
+    def entrant(self, player: str) -> Entrant | None:
+        return next((one for one in self.entrants if one.player == player), None)
+
+    def games_at_once(self, entrant: Entrant) -> int:
+        most = self.terms.at_once
+        return most if entrant.at_once is None else min(most, entrant.at_once)
 
     def game_id(self, seated: Seated) -> str:
         return self._derive("id", seated)
@@ -132,6 +145,11 @@ def evolve(contest: Contest | None, event: AnyEvent) -> Contest:
     match event:
         case Entered(player, name):
             return replace(contest, entrants=(*contest.entrants, Entrant(name, player)))
+        case PaceSet(player, at_once):
+            paced = (
+                replace(e, at_once=at_once) if e.player == player else e for e in contest.entrants
+            )
+            return replace(contest, entrants=tuple(paced))
         case Started():
             return replace(contest, status="running")
         case Closed():
@@ -157,16 +175,17 @@ def _house(bots: tuple[str, ...]) -> tuple[Entrant, ...]:
     return tuple(Entrant(name, bot=bot) for name, bot in zip(names, bots, strict=True))
 
 
-def enter(contest: Contest, player: str, name: str) -> list[AnyEvent]:
-    if any(entrant.player == player for entrant in contest.entrants):
-        return []
+def enter(contest: Contest, player: str, name: str, at_once: int | None) -> list[AnyEvent]:
+    pace: list[AnyEvent] = [] if at_once is None else [PaceSet(player, at_once)]
+    if known := contest.entrant(player):
+        return pace if known.at_once != at_once and contest.status != "finished" else []
     if contest.is_closed or contest.status == "finished":
         raise Problem("contest_over", "This contest takes no more entrants.")
     if look_of(name) in (look_of(entrant.name) for entrant in contest.entrants):
         raise Problem("name_taken", f"This contest has an entrant called {quote(name)} already.")
     if len(contest.entrants) - len(contest.terms.house) >= ENTRANTS:
         raise Problem("limit_reached", f"A contest takes at most {ENTRANTS:,} entrants.")
-    return [Entered(player, name)]
+    return [Entered(player, name), *pace]
 
 
 def start(contest: Contest) -> list[AnyEvent]:

@@ -1,5 +1,8 @@
 // Shows the screen that the address names. Routes live in the hash, which no server sees.
 
+import { contestScreen } from "./contests/contest.js";
+import { contestsScreen } from "./contests/list.js";
+import { learnGames } from "./games/index.js";
 import { orProblem, request } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { ignoreDoubleClicks } from "./lib/double-clicks.js";
@@ -7,6 +10,7 @@ import { Problem, dismissProblem, lastWords, showProblem } from "./lib/notices.j
 import { beginVisit, sleep } from "./lib/visit.js";
 import { gameScreen } from "./play/game.js";
 import { homeScreen } from "./play/home.js";
+import { meScreen } from "./play/me.js";
 import { newGameScreen } from "./play/new-game.js";
 import { chooserScreen } from "./replay/chooser.js";
 import { replayScreen } from "./replay/player.js";
@@ -17,6 +21,9 @@ const ROUTES = [
   [/^$/, "play", homeScreen],
   [/^\/new\/([^/]+)$/, "play", newGameScreen],
   [/^\/game\/(\w+)$/, "play", gameScreen],
+  [/^\/me(?:\/([\w-]+))?$/, "play", meScreen],
+  [/^\/contests$/, "contests", contestsScreen],
+  [/^\/contests?\/(\w+)$/, "contests", contestScreen],
   [/^\/replay$/, "replay", chooserScreen],
   [/^\/replay\/game\/(\w+)$/, "replay", replayScreen(fromGame)],
   [/^\/replay\/seed$/, "replay", replayScreen(fromSeed)],
@@ -46,6 +53,7 @@ async function openScreen(signal) {
 
 async function loadRules(signal) {
   const { games } = await request("v1/rules", { signal });
+  learnGames(games);
   return new Map(games.map((game) => [game.id, game]));
 }
 

@@ -6,6 +6,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from cardfold.engine.errors import Unusable
 from service.clock import now
 from service.settings import Settings, from_environment
+from service.store.listing import all_ids
 from tests.helpers import contents
 from workers.sweeps import DAY_MS, delete_expired
 
@@ -84,7 +85,7 @@ def test_retention(api, store, monkeypatch):
         (Settings(keep_abandoned_days=1.5), set()),
     ]:
         delete_expired(store, settings)
-        assert set(store.indexes.all_games()) == left
+        assert set(all_ids(store.shards, "game")) == left
 
 
 @pytest.mark.parametrize("redis_url", ["real_redis"], indirect=True)

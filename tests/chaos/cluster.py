@@ -89,8 +89,8 @@ def run(folder, rounds, seed):
         upsets = Upsets(stack, folder, seed)
         players, pauses = upsets.players, []
         each = [upsets.move_slots, upsets.kill_a_primary, upsets.fail_over, upsets.lose_the_queues]
-        with ThreadPoolExecutor() as pool:
-            tasks = [pool.submit(task) for task in [players.play] * 3 + [upsets.follow_the_feed]]
+        with ThreadPoolExecutor(8) as pool:
+            tasks = [*players.start(pool), pool.submit(upsets.follow_the_feed)]
             try:
                 for upset in each * rounds:
                     players.let_play(20)

@@ -77,7 +77,7 @@ def run(folder, planned, cuts, seed):
         upsets = [redis.fail_over] * planned + [redis.cut_off_the_primary] * cuts
         Random(seed).shuffle(upsets)
         with ThreadPoolExecutor() as pool:
-            tasks = [pool.submit(players.play) for _ in range(3)]
+            tasks = players.start(pool)
             try:
                 for upset in upsets:
                     players.let_play(40)

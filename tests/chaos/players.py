@@ -6,6 +6,7 @@ from random import Random
 from threading import Event
 
 from service.api.openapi import document
+from tests.chaos.contest import Ladder
 from tests.client import Api
 from tests.helpers import cardfold, loaded, play_out
 from tests.servers import until
@@ -15,7 +16,7 @@ MOVE_EVENTS = ("gave", "bid", "played", "passed", "flipped")
 
 
 class Players:
-    def __init__(self, urls, seed, lose_replies=0.0, passing=()):
+    def __init__(self, urls, seed, lose_replies=0.0, passing=(), with_a_ladder=True):
         self.passing = {"storage_unavailable", *passing}  # the problems that are waited out
         self.apis, self.seed, self.lose_replies = [Api(url) for url in urls], seed, lose_replies
         self.stop, self.rng, self.numbers = Event(), Random(seed), count()
@@ -23,6 +24,7 @@ class Players:
         self.of_bots = {}  # for each game of bots, its body
         self.retries = self.lost_replies = 0
         document()  # which two threads must not be the first to make
+        self.ladder = Ladder(urls) if with_a_ladder else None
 
     @property
     def moves(self):
@@ -45,6 +47,10 @@ class Players:
             return (reply.status < 400 or reply.json["code"] not in self.passing) and reply
 
         return until(answer, 90).ok
+
+    def start(self, pool, clients=3):
+        tasks = [pool.submit(self.play) for _ in range(clients)]
+        return tasks + ([pool.submit(self.ladder.play, self.stop)] if self.ladder else [])
 
     def play(self):
         while not self.stop.is_set():
@@ -79,7 +85,7 @@ class Players:
         return until(moved_on, 90)
 
     def faults(self):
-        found = []
+        found = self.ladder.faults() if self.ladder else []
         for game_id, made in self.acknowledged.items():
             events = self.send("GET", f"/v1/games/{game_id}/events?limit=1000")["events"]
             moves = (event for event in events if event["type"] in MOVE_EVENTS)
@@ -95,6 +101,8 @@ class Players:
     def faults_in_store(self, redis_url, others=0):
         verified = cardfold("verify", env={"REDIS_URL": redis_url})
         created = len(self.acknowledged) + len(self.of_bots) + others
-        if verified.stdout == f"{created:,} games verified, 0 at fault.\n":
+        created += self.ladder.games if self.ladder else 0
+        others = ", 3 players, 1 contests" if self.ladder else ""
+        if verified.stdout == f"{created:,} games{others} verified, 0 at fault.\n":
             return []
         return [f"{created} games were created, but: {verified.output}"]

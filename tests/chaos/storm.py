@@ -29,7 +29,12 @@ class Storm:
         self.targets |= {"redis": redis, "web 0": webs[0], "web 1": webs[1]}
         self.store, self.rng = Store(Settings(redis.url)), Random(seed)
         # A client that lost the false reply would send the move again, and so mend the store.
-        self.players = Players([web.url for web in webs], seed, 0 if drop_a_write else 0.03)
+        self.players = Players(
+            [web.url for web in webs],
+            seed,
+            0 if drop_a_write else 0.03,
+            with_a_ladder=not drop_a_write,
+        )
         self.kills, self.stalls, self.summaries = Counter(), [0], []
 
     def simulate(self):
@@ -86,6 +91,7 @@ class Storm:
             "moves acknowledged": self.players.moves,
             "games with humans": len(self.players.acknowledged),
             "games of bots": len(self.players.of_bots),
+            "games of a contest": self.players.ladder and self.players.ladder.games,
             "simulations": len(self.summaries),
             "longest stall after the workers' return, in seconds": round(max(self.stalls), 1),
         }
@@ -95,8 +101,8 @@ def run(folder, kills, seed, drop_a_write=False):
     """The figures and the faults. The seed fixes the games and the order of kills, not timing."""
     with ExitStack() as stack:
         storm = Storm(stack, folder, seed, drop_a_write)
-        with ThreadPoolExecutor() as pool:
-            tasks = [pool.submit(storm.players.play) for _ in range(3)]
+        with ThreadPoolExecutor(8) as pool:
+            tasks = storm.players.start(pool)
             tasks += [pool.submit(storm.simulate)] if kills else []
             try:
                 until(lambda: storm.players.moves)

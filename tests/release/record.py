@@ -1,17 +1,19 @@
-"""Has the first release write the fixtures beside this file: python -m tests.release.record"""
+"""Has a release write the fixtures beside this file: python -m tests.release.record COMMIT"""
 
 import json
 import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import requests
 from redis import Redis
 
-from benchmarks.release import COMMIT, released
+from benchmarks.release import FIRST, released
 from benchmarks.service import service
+from tests.servers import until
 
-FOLDER = Path(__file__).with_name(COMMIT)
 DAYS, CHRISTMAS = "twelve_days", "twelve_days_of_christmas"
 SHORT_WAR = {"hands": [["K♠", "2", "t", "JOKER"], ["kc", 3, 9], ["A"]], "shuffle": True}
 REFUSED = [
@@ -128,14 +130,45 @@ def store_simulations(api):
         api.to_ask.append((path, None, {}))
 
 
+def store_what_is_new_since_the_first(api, redis):
+    path, tokens = api.create(DAYS, ["human", "expert", "greedy"], allow_autoplay=False)
+    api.play(path, tokens)
+    api.look_at(path, tokens)
+    path, tokens = api.create(CHRISTMAS, ["human", "expert", "expert"], options={"hand_size": 2})
+    api.play(path, tokens)
+    analysis = f"/v1/analyses/{api.post('/v1/analyses', {'game_id': path[-32:]})['id']}"
+    api.send(f"{analysis}?wait=30")
+    api.to_ask.append((analysis, None, {}))
+    until(lambda: redis.keys("*:packed") and not redis.keys("*:unpacked"))
+
+
+def queue_work(api):
+    """With no worker left to do it. Gives the addresses at which it ends."""
+    games = [["human", "greedy", "expert"], ["human", "search", "random"], ["greedy"] * 3]
+    record = {
+        "game": DAYS,
+        "players": 3,
+        "seed": 1,
+        "moves": [{"seat": 0, "type": "give", "card": 12}],
+    }
+    bodies = [("/v1/games", {"game": DAYS, "players": players}) for players in games]
+    bodies += [
+        ("/v1/simulations", {"game": "war", "players": 2, "games": 99}),
+        ("/v1/analyses", record),
+    ]
+    return [f"{path}/{api.send(path, body).json()['id']}" for path, body in bodies]
+
+
 def commands(redis):
     """Those that would make each key again."""
-    for key in sorted(redis.keys("cardfold:*")):
+    for key in sorted(redis.keys("cardfold:*") + redis.keys("rq:job:*") + redis.keys("rq:queue:*")):
         match b"service" if b"{service}" in key else redis.type(key):
             case b"string":
                 yield b"SET", key, redis.get(key)
             case b"hash":
                 yield b"HSET", key, *sum(redis.hgetall(key).items(), ())
+            case b"list":
+                yield b"RPUSH", key, *redis.lrange(key, 0, -1)
             case b"zset":
                 for member, score in redis.zrange(key, 0, -1, withscores=True):
                     yield b"ZADD", key, b"%d" % score, member
@@ -144,26 +177,32 @@ def commands(redis):
                     yield b"XADD", key, entry, *sum(fields.items(), ())
 
 
-def write_lines(name, values):
-    lines = (json.dumps(value, separators=(",", ":")) + "\n" for value in values)
-    (FOLDER / name).write_text("".join(lines))
+def write_lines(file, values):
+    file.write_text("".join(json.dumps(value, separators=(",", ":")) + "\n" for value in values))
 
 
-def main():
-    FOLDER.mkdir(exist_ok=True)
-    subprocess.run(released("compile"), check=True)
-    with service(bots=1, simulations=1, cardfold=released) as server:
+def main(commit):
+    (folder := Path(__file__).with_name(commit)).mkdir(exist_ok=True)
+    cardfold, settings = partial(released, commit=commit), {"CARDFOLD_PACK_AFTER_SECONDS": "0"}
+    with service(bots=1, simulations=1, cardfold=cardfold, settings=settings) as server:
         api, redis = Recorder(server.port), Redis.from_url(server.redis_url)
         store_games(api)
         store_simulations(api)
+        if commit != FIRST:
+            store_what_is_new_since_the_first(api, redis)
+            for worker in server.workers:
+                worker.kill()
+            write_lines(folder / "queued.jsonl", queue_work(api))
         api.to_ask += [("/v1/replays", {"seed": 1} | body, {}) for body in REFUSED]
         api.to_ask.append(("/v1/replays?limit=9", {"game": "War", "players": 4, "seed": 1}, {}))
         replies = ((asked, api.send(*asked)) for asked in api.to_ask)
-        write_lines("replies.jsonl", ([*asked, r.status_code, r.json()] for asked, r in replies))
-        write_lines("redis.jsonl", ([w.decode("latin-1") for w in c] for c in commands(redis)))
-        export = ["env", f"REDIS_URL={server.redis_url}", *released("export")]
-        (FOLDER / "export.ndjson").write_bytes(subprocess.check_output(export))
+        write_lines(folder / "replies.jsonl", ([*a, r.status_code, r.json()] for a, r in replies))
+        write_lines(
+            folder / "redis.jsonl", ([w.decode("latin-1") for w in c] for c in commands(redis))
+        )
+        export = ["env", f"REDIS_URL={server.redis_url}", *cardfold("export")]
+        (folder / "export.ndjson").write_bytes(subprocess.check_output(export))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -16,6 +16,7 @@ from service.clock import now
 from service.games import commands, schedule
 from service.settings import Settings
 from service.storage import Store
+from service.store.listing import all_ids
 from service.store.receipts import NO_RECEIPT, Receipt, Repeated
 from service.store.streams import SNAPSHOT_EVERY, StreamMoved
 from tests.helpers import at_once, loaded, move_once
@@ -84,7 +85,7 @@ def test_a_receipt_lets_one_write_through(store):
     with pytest.raises(Repeated) as repeat:
         create(store, game_id="7" + "0" * 31, receipt=receipt._replace(value=b"second"))
     assert repeat.value.receipt == b"first"
-    assert list(store.indexes.all_games()) == [ID]
+    assert list(all_ids(store.shards, "game")) == [ID]
     assert 0 < store.redis.ttl(receipt.key) <= 60
 
 

@@ -12,6 +12,7 @@ from service.games import schedule
 from service.games.uptime import OUTAGE_MS
 from service.settings import Settings
 from service.storage import Store
+from service.store.listing import all_ids
 from tests.analysis.records import ending_soon
 from tests.client import Game
 from tests.cluster import Cluster
@@ -78,7 +79,7 @@ def test_games_simulations_the_feed_and_retention(api, store, cluster, compiled)
     assert all(node.redis.keys("*:packed") for node in cluster.nodes)
     expire_all(store)
     assert follow(api)[0] == store.runs["simulations"].ended(now()) == []
-    assert set(store.indexes.all_games()) == listed
+    assert set(all_ids(store.shards, "game")) == listed
 
 
 def test_analyses(api, store, compiled):
@@ -176,7 +177,7 @@ def test_an_export_misses_no_game_that_moves_during_its_scan(api, store, cluster
 
     for server in store.shards.servers():
         spy(server)
-    assert set(store.indexes.all_games()) == ids
+    assert set(all_ids(store.shards, "game")) == ids
 
 
 def test_a_frozen_primary_stops_only_its_own_games_and_their_clocks(api, store, cluster):

@@ -21,7 +21,12 @@ pytestmark = pytest.mark.slow
 
 def test_health(live):
     workers = {"bots": 1, "simulations": 1}
-    assert live.get("/health").ok == {"status": "ok", "durable": True, "workers": workers, "shards_down": []}
+    assert live.get("/health").ok == {
+        "status": "ok",
+        "durable": True,
+        "workers": workers,
+        "shards_down": [],
+    }
 
 
 def test_six_seats_move_at_the_same_moment(live):

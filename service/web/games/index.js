@@ -13,15 +13,34 @@
 //   cover                      the cards that stand for the game
 //   TITLES, isTooLong          for a simulation: its figures' names; an example too long to replay
 //
-// A game without a module gets `plain.js`, which has no fold, and has LISTS_MOVES (a button for
-// each), USUAL_PAUSE and aftermath (the rest of the result) instead.
+// A house rule gets its game's module. Any other game gets `plain.js`, or with piles of the kit
+// `kit.js`. Those have no fold, and have these instead:
+//
+//   LISTS_MOVES                a button for each move that the picked cards, if any, fit
+//   handOf, drawCard           the cards to pick from, and how one looks
+//   USUAL_PAUSE, aftermath     ms for any event; what else there is to see at the end
+//
 // Colours and sizes are in `games.css`.
 
-import * as plain from "./plain.js";
+import { kitModule } from "./kit.js";
+import { plainModule } from "./plain.js";
 import * as twelve_days_of_christmas from "./twelve-days-of-christmas.js";
 import * as twelve_days from "./twelve-days.js";
 import * as war from "./war.js";
 
 const MODULES = new Map(Object.entries({ war, twelve_days, twelve_days_of_christmas }));
 
-export const moduleOf = (game) => MODULES.get(game) ?? plain;
+const UNKNOWN = plainModule({ move_events: [], by_seat: [] });
+
+export const moduleOf = (game) => MODULES.get(game) ?? UNKNOWN;
+
+const houseRule = (base, CLOTH) => ({ ...base, CLOTH, IS_HOUSE_RULE: true, howToPlay: () => [] });
+
+/** Gives each game of the server's that has no module one. */
+export function learnGames(games) {
+  for (const { id, drawing } of games.filter(({ id }) => !MODULES.has(id))) {
+    const base = MODULES.get(drawing.table_of);
+    const own = Object.keys(drawing.piles).length ? kitModule : plainModule;
+    MODULES.set(id, base ? houseRule(base, drawing.table_of) : own(drawing));
+  }
+}

@@ -55,6 +55,7 @@ export function describe(scene) {
     case "passed":
       return `${does(event.seat, "pass")}.`;
     case "round_won": {
+      if (scene.rules.IS_HOUSE_RULE) return `${does(event.winner, "lead")} next.`;
       const equals = state.past_tricks.at(-1).filter(({ cards }) => cards[0] === event.lowest);
       const why = equals.length > 1 ? "the first of the lowest" : "the lowest card";
       return `The ${event.lowest} is ${why}, so ${does(event.winner, "lead")} next.`;
@@ -87,8 +88,9 @@ export function howToPlay({ draw_after_trick }) {
   ];
 }
 
-export function prompt({ state }, moves) {
+export function prompt({ state, rules }, moves) {
   const lead = state.trick[0]?.cards;
+  if (rules.IS_HOUSE_RULE) return "Your move.";
   if (!lead) return "Lead a single card, a set or a run.";
   const [kind, low] = [kindOf(lead), lead[0]];
   const limit = { set: `of ${low}s`, run: `that starts at ${low}` }[kind] ?? `of ${low}`;

@@ -95,6 +95,13 @@ export function toMove(state, event, before) {
 
 const neighbour = ({ players, viewer }, step) => (viewer + step + players.length) % players.length;
 
+/** Without the reason, which the house rule may have changed. */
+function describeOutcome({ event: { bids, winner, gifts }, does }) {
+  const prize = `${gifts.length > 1 ? "gifts" : "gift"} ${listed(gifts)}`;
+  if (winner === null) return `Nobody takes ${prize}.`;
+  return `${does(winner, "take")} ${prize} with ${withArticle(bids[winner])}.`;
+}
+
 export function describe(scene) {
   const { event, state, does, sees } = scene;
   const card = sees(event.seat) ? withArticle(event.card) : "a card";
@@ -106,7 +113,7 @@ export function describe(scene) {
     case "exchanged":
       return describeExchange(scene);
     case "revealed":
-      return describeAuction(scene);
+      return scene.rules.IS_HOUSE_RULE ? describeOutcome(scene) : describeAuction(scene);
     case "reshuffled":
       return "The discards are shuffled into a new stock.";
     case "drew":
@@ -157,8 +164,8 @@ export function howToPlay({ unwon_gift }) {
   ];
 }
 
-export function sequel({ state: { hands }, name }, { seat, move: { type, card } }) {
-  if (type !== "give") return null;
+export function sequel({ state: { hands }, name, rules }, { seat, move: { type, card } }) {
+  if (type !== "give" || rules.IS_HOUSE_RULE) return null;
   const left = (seat + 1) % hands.length;
   if (card <= LOW_BID) return `That handed ${name(left)} a low card to bid with.`;
   const held = (who) => `${countOf(hands[who], card)} for ${name(who)}`;
@@ -168,7 +175,8 @@ export function sequel({ state: { hands }, name }, { seat, move: { type, card } 
 export const stage = ({ day }) => `Day ${day}`;
 
 export function prompt(scene) {
-  if (scene.state.phase === "bid") return "Bid a card. The lowest that nobody matches wins.";
+  const why = scene.rules.IS_HOUSE_RULE ? "" : " The lowest that nobody matches wins.";
+  if (scene.state.phase === "bid") return `Bid a card.${why}`;
   return `Give a card to ${scene.name(neighbour(scene, 1))}, on your left.`;
 }
 

@@ -47,7 +47,7 @@ export const randomKey = () => crypto.getRandomValues(new BigUint64Array(3)).joi
 async function send(path, options = {}) {
   const { body, token, key = randomKey(), accept = "application/json" } = options;
   const { method = body ? "POST" : "GET", signal = visitSignal(), seconds = 0 } = options;
-  const needsApiKey = body && !token; // a 401 can then mean nothing else
+  const { needsApiKey = body && !token } = options; // a 401 can then mean nothing else
   const apiKey = needsApiKey && recall("key");
   const headers = {
     Accept: accept,

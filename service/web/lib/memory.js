@@ -35,7 +35,10 @@ export function keepTicket(id, fields) {
   const isInPlay = ({ token, owner, joining, finished }) =>
     (token || owner || joining) && !finished;
   const kept = tickets().filter((other, index) => index < MOST_TICKETS || isInPlay(other));
-  remember("tickets", [{ ...fields, id, at: Date.now() }, ...kept]);
+  remember(
+    "tickets",
+    [{ at: Date.now(), ...fields, id }, ...kept].sort((a, b) => b.at - a.at),
+  );
 }
 
 /** Add to a ticket, if there is one. */

@@ -40,13 +40,13 @@ export function setupFields(rules, { kinds = botChoices(rules), reserved = 0, gi
 }
 
 /** The same, with a choice of game. */
-export function anyGameFields(allRules, given = {}) {
+export function anyGameFields(allRules, given = {}, more = {}) {
   const names = [...allRules.values()].map(({ id, name }) => [id, name]);
   const game = select(names, given.game, { name: "game" });
-  let setup = setupFields(allRules.get(game.value), { given });
+  let setup = setupFields(allRules.get(game.value), { given, ...more });
   game.onchange = () => {
     const previous = setup.element;
-    setup = setupFields(allRules.get(game.value));
+    setup = setupFields(allRules.get(game.value), more);
     previous.replaceWith(setup.element);
   };
   return { element: h("div.stack", field("Game", game), setup.element), read: () => setup.read() };

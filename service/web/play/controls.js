@@ -23,7 +23,9 @@ export function moveControls(game, scenes, picker, standIn) {
   const isAway = standIn.isOn && !isOut(scene);
   const isPlaying = scene.viewer !== null && !isAway && !isOut(scene);
   const flags = { yours: isPlaying && game.legalMoves.length > 0 };
-  const text = isAway ? "A bot is playing for you." : prompt(game, scene);
+  const hasForfeited = game.view.forfeits?.includes(scene.viewer);
+  const away = hasForfeited ? "You ran out of time, and forfeit." : "A bot is playing for you.";
+  const text = isAway ? away : prompt(game, scene);
   return [
     h("p.remark", { role: "status" }, isAway ? null : remark(scenes)),
     h("p.prompt", { class: flags, tabindex: -1 }, text, clock(game)),
@@ -31,7 +33,7 @@ export function moveControls(game, scenes, picker, standIn) {
       "div.row",
       isPlaying && moveButtons(game, scene, picker),
       isPlaying && !standIn.rules.choices && repeatButton(standIn, scene),
-      isAway && button("Take my seat back", () => standIn.stop()),
+      isAway && !hasForfeited && button("Take my seat back", () => standIn.stop()),
       game.eventsBehind > FAR_BEHIND && button("Skip ahead", () => game.skip()),
     ),
     scene.rules.COMBINES && h("div.row.shortcuts", isPlaying && picker?.drawShortcuts()),
@@ -52,7 +54,12 @@ function moveButtons(game, scene, picker) {
   const making = (move) => move && (() => game.move(move));
   if (LISTS_MOVES) {
     const key = (move) => ({ "data-key": JSON.stringify(move) });
-    return game.legalMoves.map((move) => button(moveLabel(scene, move), making(move), key(move)));
+    const others = game.legalMoves.filter((move) => !picker?.takes(move));
+    const primary = (move) => ({ ...key(move), class: { primary: true } });
+    return [
+      picker?.picked.map((move) => button(moveLabel(scene, move), making(move), primary(move))),
+      others.map((move) => button(moveLabel(scene, move), making(move), key(move))),
+    ];
   }
   const bare = game.legalMoves.find((move) => !cardsOf(move).length);
   const move = picker ? picker.move : bare;

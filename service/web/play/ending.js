@@ -45,8 +45,9 @@ function nextSteps({ path, access, view }, { analysable }) {
     sitDown(id, { game: view.game, token, owner: ticketFor(view.id).owner, follows: view.id });
   }
   const link = (href, label) => h("a.button", { href }, label);
-  const again =
-    view.seat === null
+  const again = view.contest
+    ? link(`#/contest/${view.contest}`, "Back to the contest")
+    : view.seat === null
       ? view.next_game && link(gameAddress(view.next_game), "Watch the rematch")
       : primaryButton(view.next_game ? "Join the rematch" : "Rematch", rematch);
   const replay = `#/replay/game/${view.id}`;

@@ -1,5 +1,6 @@
 // The screen of a live game.
 
+import { contestPanel } from "../contests/playing.js";
 import { ignoring } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h, update } from "../lib/dom.js";
@@ -77,6 +78,7 @@ class GameScreen {
       h(
         "aside.stack",
         h("section.panel.stack", h("h2", rules.name), settings, this.#hostTools),
+        game.view.contest && contestPanel(game, signal),
         rulesPanel(rules, game.view, true),
         this.#log.element,
       ),
@@ -136,7 +138,9 @@ class GameScreen {
 
   #drawTable(scenes) {
     const scene = scenes.at(-1);
-    const picker = scene.rules.LISTS_MOVES ? null : scene.state.hand && this.#pickerFor(scene);
+    const { LISTS_MOVES, handOf, drawCard } = scene.rules;
+    const hand = LISTS_MOVES ? handOf?.(scene) : scene.state.hand;
+    const picker = hand && this.#pickerFor(hand, drawCard);
     const controls = moveControls(this.game, scenes, picker, this.standIn);
     update(this.#table, felt(scenes, { hand: picker?.drawHand(), controls }));
   }
@@ -154,11 +158,11 @@ class GameScreen {
   }
 
   /** A pick outlasts the moves of others, but not a change of hand or of legal moves. */
-  #pickerFor({ state }) {
-    const key = JSON.stringify([state.hand, this.#moves]);
+  #pickerFor(hand, drawCard) {
+    const key = JSON.stringify([hand, this.#moves]);
     if (key !== this.#pickerKey) {
       const actions = { onPick: () => this.#draw(), onPlay: (move) => this.game.move(move) };
-      this.#picker = new Picker(state.hand, this.#moves, actions);
+      this.#picker = new Picker(hand, this.#moves, { ...actions, drawCard });
       this.#pickerKey = key;
     }
     return this.#picker;

@@ -13,11 +13,12 @@ import { sleep } from "../lib/visit.js";
 import { counted, listed } from "../lib/words.js";
 import { ownRunsPanel } from "../simulate/own-runs.js";
 import { byUrgency, gameRow } from "./game-row.js";
-import { ownGames } from "./own-games.js";
+import { fetchTickets, ownGames } from "./own-games.js";
 import { gameAddress, guest, me, startGame } from "./start.js";
 import { terms } from "./terms.js";
 
 const REFRESH_MS = 4000;
+const ROUNDS_TO_FETCH = 5;
 
 export function homeScreen({ rules, signal }) {
   const lobby = rowsPanel(
@@ -25,6 +26,7 @@ export function homeScreen({ rules, signal }) {
     "Nobody is waiting. Open a table with “Friends & options”.",
   );
   const own = rowsPanel("Your games", "Games that you play in this browser show up here.");
+  own.element.append(h("a", { href: "#/me" }, "Take them to another device"));
   watchLobby(lobby, rules, signal);
   watchOwnGames(own, rules, signal);
   return h(
@@ -47,7 +49,11 @@ function gameBox(rules) {
   return h(
     "article.box",
     { "aria-label": name },
-    h("div.cover", { "data-game": id, "aria-hidden": true }, moduleOf(id).cover()),
+    h(
+      "div.cover",
+      { "data-game": moduleOf(id).CLOTH ?? id, "aria-hidden": true },
+      moduleOf(id).cover(),
+    ),
     h("header", h("h2", name), h("small", fewest + counted(players.max, "player"))),
     h("p", summary),
     h(
@@ -59,7 +65,8 @@ function gameBox(rules) {
 }
 
 async function watchOwnGames(panel, rules, signal) {
-  for (let games; ; await sleep(REFRESH_MS, signal)) {
+  for (let games, round = 0; ; await sleep(REFRESH_MS, signal)) {
+    if (round++ % ROUNDS_TO_FETCH === 0) await fetchTickets(signal);
     games = await ownGames(signal, games);
     panel.show(games.toSorted(byUrgency).map((game) => gameRow(game, rules)));
   }

@@ -12,15 +12,17 @@ import { advance, canFold, withView } from "../table/position.js";
 import { gamePath, openView } from "./seat.js";
 
 export const REMEMBERED = 1000; // positions, for the log. So many events are in a page
-const OVERTAKEN = ["stale_turn", "not_your_turn", "game_over"]; // by the clock, or another tab
+const OVERTAKEN = ["stale_turn", "not_your_turn", "game_over", "forfeited"]; // by a clock or a tab
 const WAIT_SECONDS = 10; // short, as only an overdue reply shows that the network has gone silent
 const POLL_MS = { playing: 1000, finished: 3000 };
+const MOST_FETCHED = 24;
 const CLOCK_SHARE = 0.06; // of the time for a move, which catching up may take
 
 export class LiveGame {
   isMoving = false;
   onChange = () => {};
   #backlog = new Map();
+  #views = new Map(); // after events of the backlog, in a game that the page cannot fold
   #timer = null;
   #hurryUntil;
   #catchUpBy = null;
@@ -63,7 +65,9 @@ export class LiveGame {
 
   get hasFriends() {
     const { players, seat } = this.view;
-    return players.some(({ kind }, other) => kind === "human" && other !== seat);
+    return (
+      !this.view.contest && players.some(({ kind }, other) => kind === "human" && other !== seat)
+    );
   }
 
   get legalMoves() {
@@ -165,6 +169,7 @@ export class LiveGame {
         if (event.seq > this.#received) this.#backlog.set(event.seq, event);
       }
     }
+    if (!canFold(view.game)) await this.#fetchViews(view);
     if (view.seq < this.view.seq) return;
     const isOnTheClock = view.deadline && view.legal_moves.length && !view.autoplay[view.seat];
     const wasCatchingUp = this.#catchUpBy !== null && view.turn === this.view.turn;
@@ -176,6 +181,20 @@ export class LiveGame {
     else this.#changed();
   }
 
+  /** For the last events that will be dwelt on. Those before them pass without a pause. */
+  async #fetchViews(view) {
+    const isShown = ([seq, event]) =>
+      seq > Math.max(this.#hurryUntil, view.seq - MOST_FETCHED) &&
+      seq < view.seq &&
+      !this.#views.has(seq) &&
+      pauseAfter(view.game, event);
+    const asSeen = view.result && view.seat !== null ? `&seat=${view.seat}` : "";
+    const fetch = async ([seq]) =>
+      this.#views.set(seq, await request(`${this.path}/replay?at=${seq}${asSeen}`, this.access));
+    this.#views.set(view.seq, view);
+    await Promise.all([...this.#backlog].filter(isShown).map(fetch));
+  }
+
   /** Show events up to the first that deserves a pause. */
   #step() {
     clearTimeout(this.#timer);
@@ -184,10 +203,10 @@ export class LiveGame {
     while (!pause && this.position.seq < this.view.seq) {
       const seq = this.position.seq + 1;
       let next = advance(this.position, this.#backlog.get(seq));
-      if (!canFold(next.game) && seq === this.view.seq) next = withView(next, this.view);
+      if (this.#views.has(seq)) next = withView(next, this.#views.get(seq));
       this.#backlog.delete(seq);
       this.positions.push(next);
-      pause = this.#pause();
+      pause = canFold(next.game) || this.#views.delete(seq) ? this.#pause() : 0;
     }
     this.positions = this.positions.slice(-REMEMBERED);
     this.#timer = pause ? setTimeout(() => this.#step(), pause) : null;
@@ -197,7 +216,7 @@ export class LiveGame {
   /** While the viewer's clock runs, all pauses shrink alike, to fit in a moment. */
   #pause() {
     const { game, seq, event } = this.position;
-    const pause = seq > this.#hurryUntil && canFold(game) ? pauseAfter(game, event) : 0;
+    const pause = seq > this.#hurryUntil ? pauseAfter(game, event) : 0;
     if (!pause || this.#catchUpBy === null) return pause;
     const wanted = pause + sum([...this.#backlog.values()].map((later) => pauseAfter(game, later)));
     return pause * Math.min(1, Math.max(0, this.#catchUpBy - performance.now()) / wanted);

@@ -2,6 +2,7 @@
 
 import { request } from "../lib/api.js";
 import { keepTicket, noteOnTicket, ticketFor, tickets } from "../lib/memory.js";
+import { knownKey } from "../lib/player.js";
 
 const MOST_VIEWS = 200; // in one request
 const MOST_REMATCHED = 20; // games that are watched for a rematch, which adds no event
@@ -46,11 +47,31 @@ export async function ownGames(signal, last = []) {
   return asked.length ? ownGames(signal, games) : games;
 }
 
+/** A ticket for each game of the player's that this browser has not seen: the unfinished, and the latest. */
+export async function fetchTickets(signal) {
+  const key = await knownKey();
+  for (const status of key ? ["", "&status=playing", "&status=waiting"] : []) {
+    const { games } = await request(`v1/me/games?limit=${MOST_VIEWS}${status}`, {
+      token: key,
+      signal,
+    });
+    for (const { id, game, seat, is_owner, result, created_at } of games.toReversed()) {
+      const { token, owner } = ticketFor(id);
+      if (isToken(token) || isToken(owner)) continue;
+      const access = { token: seat === null ? undefined : key, owner: is_owner ? key : undefined };
+      keepTicket(id, { game, ...access, finished: Boolean(result), at: Date.parse(created_at) });
+    }
+  }
+}
+
+/** As against a player's key, which any game takes, if only to be watched. */
+const isToken = (text) => Boolean(text) && !/^cf_\w{32}_/.test(text);
+
 /** Tokens carry over to a rematch, and to its rematch. Returns whether one of ours fits here. */
 export async function findCarriedTokens({ id, game }, signal) {
   const earlier = gameTickets().filter((ticket) => ticket.game === game && ticket.id !== id);
   const tokens = [
-    ...new Set(earlier.flatMap(({ token, owner }) => [token, owner]).filter(Boolean)),
+    ...new Set(earlier.flatMap(({ token, owner }) => [token, owner]).filter(isToken)),
   ];
   const results = await fetchViews(
     tokens.map((token) => ({ id, token })),

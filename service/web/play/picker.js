@@ -8,16 +8,29 @@ import { carolCard } from "../table/cards.js";
 const MOST_SHORTCUTS = 4;
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export const cardsOf = (move) => move.cards ?? ("card" in move ? [move.card] : []);
+export const cardsOf = (move) => [move.cards ?? move.card ?? []].flat();
 
 export class Picker {
   #places = []; // in the hand, which has equal cards
 
-  constructor(hand, moves, { onPick, onPlay }) {
-    Object.assign(this, { hand, onPick, onPlay, isChoosing: moves.length > 0 });
+  constructor(hand, moves, { onPick, onPlay, drawCard = carolCard }) {
+    Object.assign(this, { hand, onPick, onPlay, drawCard, isChoosing: moves.length > 0 });
     this.moves = moves
-      .filter((move) => cardsOf(move).length)
+      .filter((move) => this.takes(move))
       .sort((a, b) => cardsOf(a).length - cardsOf(b).length);
+  }
+
+  /** Whether a move is made by picking. */
+  takes(move) {
+    return cardsOf(move).length > 0 && holdsAll(this.hand, cardsOf(move));
+  }
+
+  /** All that have just the picked cards. They may differ in something else, such as a suit named. */
+  get picked() {
+    const cards = this.#cardsAt(this.#places);
+    const isPicked = (move) =>
+      cardsOf(move).length === cards.length && holdsAll(cardsOf(move), cards);
+    return this.moves.filter(isPicked);
   }
 
   get move() {
@@ -59,7 +72,7 @@ export class Picker {
       onclick: playable && (() => (picked ? this.#drop(place) : this.#add(place))),
       onkeydown: (event) => this.#onKey(event, picked),
     };
-    return h("button", attributes, carolCard(this.hand[place]));
+    return h("button", attributes, this.drawCard(this.hand[place]));
   }
 
   #onKey(event, picked) {
@@ -67,7 +80,7 @@ export class Picker {
     if (event.key in ARROWS) {
       cards.at((cards.indexOf(event.target) + ARROWS[event.key]) % cards.length).focus();
     } else if (event.key === "Enter" && picked) {
-      if (this.move) this.onPlay(this.move);
+      if (this.picked.length === 1) this.onPlay(this.move);
     } else return;
     event.preventDefault();
   }

@@ -3,6 +3,7 @@
 import { ignoring, randomKey, request } from "../lib/api.js";
 import { keepTicket, ticketFor } from "../lib/memory.js";
 import { Problem } from "../lib/notices.js";
+import { knownKey, ownKey, player } from "../lib/player.js";
 import { go } from "../lib/visit.js";
 import { findCarriedTokens } from "./own-games.js";
 
@@ -10,7 +11,8 @@ export const gamePath = (id) => `v1/games/${id}`;
 
 /** The game as this browser's seat sees it, if it has one or can get it back. */
 export async function openView(id, signal) {
-  if (ticketFor(id).joining) await join(id).catch(ignoring("game_full", "game_over"));
+  if (ticketFor(id).joining)
+    await join(id).catch(ignoring("game_full", "game_over", "already_seated"));
   const { token } = ticketFor(id);
   const view = await request(gamePath(id), { token, signal }).catch((error) => {
     if (!token || error.code !== "unauthorized") throw error;
@@ -18,8 +20,17 @@ export async function openView(id, signal) {
   });
   if (!view) return openView(id, signal);
   if (token) keepTicket(id, { game: view.game });
+  if (!token && (await findOwnSeat(view, signal))) return openView(id, signal);
   const mayBeRematch = !token && view.status !== "waiting";
   return mayBeRematch && (await findCarriedTokens(view, signal)) ? openView(id, signal) : view;
+}
+
+/** One that this player has taken on another device, or been given in a contest. */
+async function findOwnSeat({ id, game, player_ids }, signal) {
+  const token = player_ids?.includes(player()?.id) && (await knownKey());
+  signal.throwIfAborted();
+  if (token) keepTicket(id, { game, token });
+  return Boolean(token);
 }
 
 /** Every tab and every retry joins with this one key, and so gets the same seat. */
@@ -29,16 +40,20 @@ export function prepareToJoin({ id, game }) {
 
 export async function takeSeat(view, name) {
   prepareToJoin(view);
-  if (!ticketFor(view.id).token) await join(view.id, name);
+  if (!ticketFor(view.id).token) await join(view.id, name).catch(ignoring("already_seated"));
   go();
 }
 
 /** The body is kept until it is answered, as a repeat must be the same, even after a reload. */
 async function join(id, name) {
-  const { key, joining = { name } } = ticketFor(id);
+  const { key, joining = { name: name ?? "" } } = ticketFor(id);
   keepTicket(id, { joining });
   try {
-    const { token } = await request(`${gamePath(id)}/seats`, { body: joining, key });
+    const { token } = await request(`${gamePath(id)}/seats`, {
+      body: joining,
+      key,
+      token: await ownKey(),
+    });
     keepTicket(id, { token, joining: undefined });
   } catch (error) {
     if (error instanceof Problem) keepTicket(id, { joining: undefined });

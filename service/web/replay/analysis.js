@@ -1,12 +1,11 @@
 // Where the game was lost: the chances over time, and each seat's worst moves.
-// `cardfold analyse` tells the same, in cardfold/cli/commentary.py.
+// `cardfold analyse` tells the same, in cardfold/cli/analyse.py.
 
 import { ignoring, request } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { Problem, announce } from "../lib/notices.js";
 import { counted, percent } from "../lib/words.js";
-import { cardsOf } from "../play/picker.js";
 import { isMove } from "../table/position.js";
 import { isHeadline, tell } from "../table/story.js";
 import { lineChart } from "./chart.js";
@@ -17,7 +16,7 @@ const HOW_TO_READ =
   "The dots on the chart, worst first. The chart sees every hand, but these chances to win use only what the mover could see, so they differ.";
 
 const chance = (share) => percent(share, 0);
-const option = (move, share) => `${Object.values(move).flat().join(" ")} (${chance(share)})`;
+const option = (move, share) => `${Object.values(move).flat().join(" ").trim()} (${chance(share)})`;
 const setupOf = ({ game, seed, deal, options, layout }) =>
   JSON.stringify([game, seed ?? "", deal, options, layout]);
 
@@ -75,7 +74,10 @@ export class AnalysisPanel {
     if (setupOf(found) !== setupOf(events[0]) || found.total_moves !== made.length) return null;
     const judged = await this.#finished(found);
     const isAsMade = ({ seat, move }, n) =>
-      seat === made[n].seat && `${cardsOf(move)}` === `${cardsOf(made[n])}`;
+      seat === made[n].seat &&
+      Object.entries(move).every(
+        ([name, it]) => name === "type" || `${made[n][name] ?? it}` === `${it}`,
+      );
     return judged.every(isAsMade) ? judged : null;
   }
 

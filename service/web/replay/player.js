@@ -50,7 +50,7 @@ class ReplayScreen {
     const seats = labels.map((name, seat) => [seat, `As ${name === "You" ? "you" : name}`]);
     const onchange = () => this.refresh();
     this.eyes = select([["", "All cards open"], ...seats], parseInt(seat), { onchange });
-    if (this.rules.analysable && !this.#fetched && record.moves?.length)
+    if (this.rules.analysable && record.moves?.length)
       this.#analysis = new AnalysisPanel(this, signal);
     this.element = h(
       "div.room.replay",
@@ -156,7 +156,7 @@ class ReplayScreen {
 
   /** One takes the seat that one looks from, or with open cards the next to move. */
   #playOnButton({ seq, viewer, to_move, name }) {
-    if (!this.rules.choices || this.#fetched) return null; // only a fold knows which events are moves
+    if (!this.rules.choices) return null;
     const { result, ...record } = this.record;
     const moves = record.moves?.slice(0, this.timeline.movesUntil(seq)) ?? [];
     const isOver = this.timeline.end.result && moves.length === record.moves.length;

@@ -44,7 +44,8 @@ export class Timeline {
 
   /** Such as "Day 5". */
   stageAt(seq) {
-    return moduleOf(this.end.game).stage(this.at(seq).state);
+    const { stage } = moduleOf(this.end.game);
+    return stage ? stage(this.at(seq).state) : `After ${this.movesUntil(seq - 1)} moves`;
   }
 
   /** The number of each move's event. */

@@ -78,6 +78,27 @@ export const carolChip = (value) => h("span.chip", { "data-value": value }, valu
 
 export const back = () => h("span.card.back", picture("a card face down", { "data-key": "back" }));
 
+const isFrench = (card) => /^((10|[2-9JQKA])[CDHS]|JOKER)$/.test(card);
+
+/** Of a game of one's own, whose cards may be any text. Null is one face down. */
+export function anyCard(card) {
+  if (card === null) return back();
+  if (isFrench(card)) return frenchCard(card);
+  const text = String(card);
+  const fit = text.length > 3 ? { textLength: 52, lengthAdjust: "spacingAndGlyphs" } : {};
+  return face(text, text, { "data-suit": "any" }, [
+    svg("text.index", { x: 10, y: 14 }, text.slice(0, 3)),
+    svg("text.own", { x: 30, y: 50, ...fit }, text),
+  ]);
+}
+
+export const anyChip = (card) =>
+  isFrench(card)
+    ? frenchChip(card)
+    : h("span.chip", picture(card, { "data-suit": "any" }), card.slice(0, 3));
+
+export const nameOfAny = (card) => (isFrench(card) ? cardName(card) : card);
+
 export function backs(count) {
   const cards = Array.from({ length: Math.min(count, MOST_BACKS) }, () => h("span.card.back"));
   return h("div.backs", picture(`${counted(count, "card")} in hand`), cards);

@@ -18,7 +18,7 @@ export function felt(scenes, { hand, controls, belowScore, note } = {}) {
   const flags = { over: Boolean(result), open: scene.open };
   return h(
     "div.felt",
-    { "data-game": scene.game, "data-seats": players.length, class: flags },
+    { "data-game": scene.cloth, "data-seats": players.length, class: flags },
     h("div.far", others),
     h(
       "div.middle",

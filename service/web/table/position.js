@@ -41,7 +41,11 @@ function changes(position, event) {
     case "game_finished":
       return { status: "finished", result: event.result, to_move: [] };
   }
-  if (!canFold(position.game)) return { status: "playing" };
+  if (!canFold(position.game)) {
+    const { BY_SEAT } = moduleOf(position.game);
+    const reveals = BY_SEAT.some((path) => path.startsWith(`${event.type}.`));
+    return { status: "playing", revealed: reveals ? event : position.revealed };
+  }
   const game = moduleOf(position.game);
   const state = game.evolve(position.state, event, position.seat);
   const endsTurn = isMove(position.game, event) && position.to_move.length === 1;

@@ -12,6 +12,7 @@ export function sceneOf(position, { viewer, you, open, live = false }) {
   return {
     ...position,
     rules: moduleOf(position.game),
+    cloth: moduleOf(position.game).CLOTH ?? position.game,
     viewer,
     you,
     open,
