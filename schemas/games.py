@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from marshmallow import Schema, fields
 
+from cardfold.cards import CardGame
 from cardfold.engine import Game, MoveEvent
 from cardfold.engine.events import ENVELOPE
 from cardfold.engine.shapes import Shape, fields_of, returned_by
@@ -76,6 +77,12 @@ def _state(game: Game) -> type[Schema]:
     secrets = fields_of(returned_by(game.show_secrets))
     hidden = {name: _secret(shape) for name, shape in secrets.items()}
     shown = fields_of(returned_by(game.show))
+    if isinstance(game, CardGame) and type(game).show is CardGame.show:
+        declared = fields_of(game.parameters[0])
+        shown = {name: replace(declared[name], required=True) for name in game.public}
+        for name, kind in game.piles.items():
+            about = {"description": f"`{kind}`, with null for what the caller cannot see."}
+            shown[name] = Shape(list, (Shape(Any, nullable=True),), about)
     base = Reply if shown else OpenReply
     return base.from_dict(_fields(game, hidden | shown), name=_title(game, "State"))
 

@@ -45,14 +45,14 @@ class CardGame(Game[StateT, MoveT, EventT]):
         return {name: shape.said for name, shape in fields_of(kind).items()}
 
     @cached_property
-    def _public(self) -> list[str]:
+    def public(self) -> list[str]:
         return [name for name, said in self._said.items() if said.get("seen_by") == "all"]
 
     @cached_property
     def piles(self) -> Mapping[str, str]:
         """The kind of each of the state's fields that has one."""
         piles = {name: said["pile"] for name, said in self._said.items() if "pile" in said}
-        secrets = [name for name in self._said if name not in (*piles, *self._public)]
+        secrets = [name for name in self._said if name not in (*piles, *self.public)]
         if secrets and type(self).imagine is CardGame.imagine:
             raise Unusable(
                 f"Say who sees the state's `{secrets[0]}`: make it a pile, `Public[…]`, "
@@ -62,7 +62,7 @@ class CardGame(Game[StateT, MoveT, EventT]):
 
     def show(self, state: StateT, seat: int | None) -> Mapping[str, object]:
         piles = {name: _seen(kind, getattr(state, name), seat) for name, kind in self.piles.items()}
-        return piles | {name: getattr(state, name) for name in self._public}
+        return piles | {name: getattr(state, name) for name in self.public}
 
     def show_secrets(self, state: StateT) -> Mapping[str, object]:
         return {name: getattr(state, name) for name in self.piles}
@@ -81,7 +81,7 @@ class CardGame(Game[StateT, MoveT, EventT]):
 
     def known(self, shown: Json, chance: Generator) -> StateT:
         """The state of a view, without its hidden cards, and with sealed values drawn anew."""
-        fields = {name: shown[name] for name in (*self.piles, *self._public)}
+        fields = {name: shown[name] for name in (*self.piles, *self.public)}
         for name, kind in self.piles.items():
             if kind == "face_down":
                 fields[name] = list(filter(None, shown[name]))

@@ -78,7 +78,8 @@ class Upsets:
         players = self.players
         found = players.faults() + players.faults_in_store(self.cluster.url, len(self.bystanders))
         self.read_the_feed()
-        if sorted(self.fed) != sorted([*players.acknowledged, *players.of_bots]):
+        in_a_contest = [game["id"] for game in players.ladder.contest.games()]
+        if sorted(self.fed) != sorted([*players.acknowledged, *players.of_bots, *in_a_contest]):
             found.append(f"the feed gave {len(self.fed)} games, and not each finished one once")
         return found
 

@@ -46,7 +46,7 @@ function describe(scene) {
   return `${capitalised(who || what)}${who && what}${details && ` (${details})`}.`;
 }
 
-function verdict({ result, name, does }) {
+export function verdict({ result, name, does }) {
   const { outcome, winners, scores } = result;
   if (!winners.length) return `${inWords(outcome)}: nobody wins.`;
   if (winners.length > 1) return `${listed(winners.map(name))} share the win.`;

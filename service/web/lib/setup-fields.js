@@ -7,7 +7,7 @@ import { inWords } from "./words.js";
 
 const MOST_CHOICES = 30; // more are typed, not picked
 
-export const usualBot = ({ bots }) => (bots.includes("greedy") ? "greedy" : bots[0]);
+export const usualBot = ({ bots }) => ["greedy", "search", "random"].find((bot) => bots.includes(bot));
 
 /** Where a game has no choices, all bots play alike. */
 export function botChoices(rules) {
