@@ -8,7 +8,8 @@ PLAYOUTS = 320  # for a move, unless it is `search:N`
 
 def search(game: Game, view: Json, chance: Generator, playouts: int) -> Move:
     """Each heat drops the worse half of the moves. Of too many, it tries a sample."""
-    tried = chance.shuffled(view["legal_moves"])[: max(2, playouts // 2)]
+    most = max(2, min(playouts // 2, 16), playouts // 8)  # more would leave too little for each
+    tried = chance.shuffled(view["legal_moves"])[:most]
     moves: list[Move] = list(map(game.move_from, tried))
     totals, imagined = [0.0] * len(moves), worlds(game, view, chance)
     while 1 < len(moves) <= playouts:

@@ -16,7 +16,7 @@ from tests.helpers import ROOT, run_bots
 from tests.helpers import cardfold as command
 from workers.chunks import play_chunk
 
-BIDS = []  # a released bot never changes its play
+BIDS = [12, 13, 7, 6, 3, 1, 2, 5, 4, 11, 10, 9, 8]  # a released bot never changes its play
 EXAMPLES = {"hearts": 4, "crazy_eights": 3, "goofspiel": 2, "high_bids": 4}
 
 
