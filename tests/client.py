@@ -23,7 +23,7 @@ def validator(method, template, status, media_type, *loaded_games):
     """
     spec = json.loads(json.dumps(document()))
     for schema in spec["components"]["schemas"].values():
-        if "properties" in schema:
+        if schema.get("properties"):
             schema["additionalProperties"] = False
     reply = spec["paths"][template][method]["responses"][str(status)]
     schema = reply["content"][media_type].get("schema", {})

@@ -10,7 +10,7 @@ from functools import partial
 from cardfold import compiled
 from cardfold.engine import Game, Generator, Json, Move, Table
 from cardfold.engine.chance import first_word
-from cardfold.engine.events import RANDOM
+from cardfold.engine.events import RANDOM, SEARCH
 from cardfold.engine.play import Player as Player
 from cardfold.engine.specs import split_effort
 from cardfold.engine.views import local_view
@@ -35,8 +35,9 @@ def _at_random(table: Table, seat: int) -> Move:
 
 def choose(game: Game, bot: str, view: Json, chance: Generator) -> Move:
     """The move of a bot other than `random`."""
-    if bot not in game.bots:
-        return search(game, view, chance, int(split_effort(bot)[1] or PLAYOUTS))
+    name, effort = split_effort(bot)
+    if name == SEARCH and bot not in game.bots:
+        return search(game, view, chance, int(effort or PLAYOUTS))
     chooser = compiled.load(str(game.kernel)) if needs_kernel(game, bot) else game
     move = chooser.choose(bot, view, chance)
     typed: Move = game.move_from(move) if isinstance(move, dict) else move

@@ -9,6 +9,7 @@ import cardfold as library
 from cardfold.analysis import judge
 from cardfold.engine.views import local_view
 from tests.analysis.records import WITH_CHOICES, ending_soon, record_of
+from tests.games.small import BlindNoughts
 from tests.helpers import cardfold, loaded, replay_of
 
 
@@ -86,15 +87,15 @@ def test_moves_are_read_as_people_type_them():
     ("record", "code", "cause"),
     [
         ({"game": "war", "players": 2, "seed": 1}, "invalid_request", "no choices"),
-        ({"game": "goofspiel", "players": 2, "seed": 1}, "invalid_request", "no evaluator"),
-        ({"game": "twelve_days_high_bids", "players": 3}, "invalid_request", "no evaluator"),
+        ({"game": "blind_noughts", "players": 2, "seed": 1}, "invalid_request", "Add `imagine"),
         ({"game": "twelve_days", "players": 3}, "invalid_request", "Needs a seed"),
         (ending_soon() | {"moves": [{"seat": 1, "type": "pass"}]}, "illegal_move", "Move 0"),
         (ending_soon() | {"result": {"winners": [0]}}, "result_mismatch", "ends with"),
         ([], "invalid_request", "Must be an object"),
     ],
 )
-def test_bad_input_is_refused_alike_everywhere(record, code, cause, examples, api, store):
+def test_bad_input_is_refused_alike_everywhere(record, code, cause, api, store):
+    library.deal(BlindNoughts(), players=2)
     with pytest.raises(library.InvalidInput, match=cause) as refusal:
         library.analyse(record)
     report = api.post("/v1/analyses", record).refused(422, code)

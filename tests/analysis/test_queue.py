@@ -5,10 +5,12 @@ from collections import Counter
 import pytest
 
 import cardfold
+from cardfold.lookup import load_game
 from service.clock import now
 from service.runs.run import ATTEMPTS, LEASE_MS
 from service.settings import Settings
 from tests.analysis.records import ending_soon, record_of
+from tests.games.small import BlindNoughts
 from tests.helpers import contents
 from tests.servers import until, worker
 from workers import chunks
@@ -76,8 +78,9 @@ def test_a_record_without_moves_is_finished_at_once(api, store, moves):
     )
 
 
-def test_a_game_that_cannot_be_analysed_queues_nothing(api, store, examples):
-    live, war, own = api.create(), api.create("war", 2), api.create("goofspiel", 2).play()
+def test_a_game_that_cannot_be_analysed_queues_nothing(api, store):
+    load_game(BlindNoughts())
+    live, war, own = api.create(), api.create("war", 2), api.create("blind_noughts", 2).play()
     before = contents(store)
     for body, status, code in [
         ({"game_id": live.id}, 409, "not_finished"),
@@ -102,7 +105,9 @@ def test_an_illegal_record_is_refused_as_a_replay_is(api):
 def test_the_rules_say_which_games_can_be_analysed(api, examples):
     games = api.get("/v1/rules").ok["games"]
     analysable = [game["id"] for game in games if game["analysable"]]
-    assert analysable == ["twelve_days", "twelve_days_of_christmas"]
+    assert analysable == [game["id"] for game in games if game["id"] != "war"]
+    load_game(BlindNoughts())
+    assert not api.get("/v1/rules/blind_noughts").ok["analysable"]
 
 
 def test_a_repeated_request_is_the_same_analysis(api, store):

@@ -23,7 +23,16 @@ def test_no_body_is_left_for_swagger_ui_to_make_up():
 @pytest.mark.parametrize(("path", "name"), [(p, name) for p in EXAMPLES for name in EXAMPLES[p]])
 def test_an_example_is_accepted(api, path, name):
     example, token = EXAMPLES[path][name], None
-    if "{id}" in path:
+    if path.startswith("/v1/contests/"):
+        contest = api.post(
+            "/v1/contests", next(iter(EXAMPLES["/v1/contests"].values()))["value"]
+        ).ok
+        path, token = (
+            path.format(id=contest["id"]),
+            api.post("/v1/players", {"name": "Ada"}).ok["key"],
+        )
+        example = {"value": example["value"] | {"entry_code": contest["entry_code"]}}
+    elif "{id}" in path:
         game = Game(api, api.post("/v1/games", EXAMPLES["/v1/games"][name]["value"]).ok)
         if POSTS[path]["security"]:
             for_owner = "owner_token" in example["description"]

@@ -152,6 +152,7 @@ def test_the_rules(api):
     listed = api.get("/v1/rules").ok["games"]
     assert [game["id"] for game in listed] == [name for name, _ in GAMES]
     war = api.get("/v1/rules/War").ok
+    assert war.pop("text").startswith("# War")
     assert (war, war["players"]) == (listed[0], {"min": 2, "max": 4})
     assert war["options"]["max_rounds"]["default"] == 20_000
     assert "twelve_days" in api.get("/v1/rules/twelvedays").refused(404, "not_found")["detail"]

@@ -43,7 +43,7 @@ def test_headers_and_streamed_events_are_described(api):
         for reply in item.get("post", {}).get("responses", {}).values()
         if "Location" in reply.get("headers", {})
     }
-    assert locating == {"/v1/games", "/v1/simulations", "/v1/analyses"}
+    assert locating == {"/v1/games", "/v1/simulations", "/v1/analyses", "/v1/contests"}
     stream = paths["/v1/games/{id}/stream"]["get"]
     body = stream["responses"]["200"]["content"]["text/event-stream"]["schema"]
     assert body["contentSchema"]["items"] == {"$ref": "#/components/schemas/Event"}

@@ -58,25 +58,12 @@ def test_a_fault_is_found(tmp_path, old, new, claim, cause):
     assert cause in checked.stdout.partition(f"FAILED  {claim}")[2], checked.stdout
 
 
-IMAGINE = """
-    def imagine(self, setup, view):
-        shown, chance = view["state"], setup.chance("imagine")
-        hands = tuple(map(tuple, shown["cards_left"]))
-        bids = [None if s in view["to_move"] else chance.shuffled(hands[s])[0] for s in (0, 1)]
-        if view["seat"] is not None:
-            bids[view["seat"]] = shown["bid"]
-        prizes = tuple(chance.shuffled(shown["prizes_left"]))
-        return State(hands, prizes, shown["prize"], tuple(bids), tuple(shown["scores"]))
-
-    def show("""
-
-
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("", "", None),
+        ("GAME =", "GAME =", None),
         ('= shown["bid"]', '= shown["bid"] and 1', "`bid` comes out as 1"),
-        ('None if s in view["to_move"]', "None if True", "`to_move` comes out as"),
+        ('seat not in view["to_move"]', "False", "`to_move` comes out as"),
         ('if view["seat"] is not None', "if True", "KeyError: 'bid'"),
         (
             'setup.chance("imagine")',
@@ -87,8 +74,7 @@ IMAGINE = """
     ],
 )
 def test_imagine_is_checked(tmp_path, old, new, cause):
-    file = changed(tmp_path, "\n    def show(", IMAGINE.replace(old, new))
-    checked = cardfold("check", file, "--games", 4)
+    checked = cardfold("check", changed(tmp_path, old, new), "--games", 4)
     assert checked.exit_code == bool(cause), checked.stdout
     assert (cause or "") in checked.stdout.partition("FAILED  Imagined")[2], checked.stdout
 

@@ -65,12 +65,12 @@ def test_a_game_may_begin_by_itself_and_keeps_its_secrets(api, examples):
 
 def test_each_game_has_its_own_bots(api, examples):
     bots = {game["id"]: game["bots"] for game in api.get("/v1/rules").ok["games"]}
-    assert bots["goofspiel"] == bots["twelve_days_high_bids"] == ["random"]
+    assert bots["goofspiel"] == bots["twelve_days_high_bids"] == ["random", "search"]
     assert bots["war"] == ["random", "greedy", "search"]
     game, greedy = api.create("goofspiel", ["human", "open"]), {"bot": "greedy"}
     for refusal in (
         api.post("/v1/games", {"game": "goofspiel", "players": ["human", "greedy"]}),
-        api.post("/v1/simulations", SIMULATION | {"players": ["search"] * 2}),
+        api.post("/v1/simulations", SIMULATION | {"players": ["expert"] * 2}),
         game.post("/start", greedy, "owner"),
         game.post("/autoplay", greedy, 0),
     ):

@@ -11,6 +11,7 @@ import cardfold
 from cardfold import InvalidInput
 from cardfold.engine import replace
 from cardfold.games.twelve_days import TwelveDays
+from tests.games.small import BlindNoughts
 from tests.helpers import DECKS, ROOT
 from tests.library.games import CHRISTMAS, DAYS, any_positions, positions
 
@@ -126,7 +127,7 @@ def test_views_of_the_service(api):
 
 
 def test_what_cannot_be_imagined_is_named():
-    for game in ("war", ROOT / "examples/goofspiel.py"):
+    for game in ("war", BlindNoughts()):
         with pytest.raises(InvalidInput, match="has no `imagine`"):
             cardfold.imagine(cardfold.deal(game, players=2).view(0), Random(0))
     view = cardfold.deal(DAYS, players=3).view(0)

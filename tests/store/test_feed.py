@@ -60,6 +60,7 @@ def test_a_game_comes_as_its_own_routes_show_it(api, store):
     assert (start["games"], start["more"], page(api).ok["games"]) == ([], False, [])
     events = game.play().events()
     whole = {"id": game.id, "finished_at": events[-1]["at"], "record": game.get("/record").ok}
+    whole |= {"players": [None] * 3, "contest": None, "stand_in_moves": [0] * 3}
     for _ in ("as a stream", "packed"):
         assert page(api, start["next"]).ok["games"] == [whole]
         assert page(api, events="true").ok["games"] == [whole | {"events": events}]
