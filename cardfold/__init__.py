@@ -6,7 +6,7 @@ docs/library.md describes the names below. Each is imported at its first use.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 _HOMES = {
     "Client": "cardfold.client",
