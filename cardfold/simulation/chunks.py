@@ -12,7 +12,7 @@ import numpy as np
 
 from cardfold import compiled
 from cardfold.compiled.kernel import Array, Deals, FastForward
-from cardfold.engine import Game, Json, Table
+from cardfold.engine import Game, Json, Table, Unusable
 from cardfold.engine.draft import Draft, Sketch, game_created
 from cardfold.engine.events import GameCreated, Seat
 from cardfold.engine.play import Playable
@@ -38,6 +38,7 @@ from cardfold.simulation.summary import seating
 
 Seating = Callable[[range], Array]  # for each of some deals and each seat, an entrant
 
+MOST_MOVES, MOVES_IN_A_ROUND = 1_000_000, 100  # after which a game is taken to have no end
 KINDS = {PAYOFFS: float, FORFEITS: bool}  # any other figure is a whole number
 
 
@@ -60,6 +61,11 @@ class Plan(NamedTuple):
     @property
     def game(self) -> Game:
         return GAMES[self.spec.game]
+
+    @property
+    def longest_game(self) -> int:
+        rounds: int = self.spec.options[self.game.round_limit] if self.game.round_limit else 0
+        return MOST_MOVES + MOVES_IN_A_ROUND * rounds
 
     @property
     def fits_a_kernel(self) -> bool:
@@ -153,7 +159,7 @@ class Referee:
         game, names = self._deal(deal, lineup), [entrant.kind for entrant in self.plan.entrants]
         scribes = {name: kind(lineup, names) for name, kind in self.plan.scribes.items()}
         turns = play_on(game, [self.players[entrant] for entrant in lineup])
-        for turn in islice(turns, self.plan.most_moves):
+        for turn in islice(turns, self.plan.most_moves or self.plan.longest_game):
             if self.stop.is_set():
                 raise Stopped
             for scribe in scribes.values():
@@ -166,7 +172,10 @@ class Referee:
         return row | {FORFEITS: forfeits} if self.plan.policy.is_contest else row
 
     def _row(self, table: Table) -> Json:
-        row = figures_of(self.game, result := table.result or {})
+        if not (result := table.result):
+            deal, most = table.setup.deal, self.plan.longest_game
+            raise Unusable(f"Deal {deal} of {self.game.name} has not ended after {most:,} moves.")
+        row = figures_of(self.game, result)
         if self.game.has_own_payoffs:
             row[PAYOFFS] = self.game.payoffs_at(result, table.setup.seats)
         return row

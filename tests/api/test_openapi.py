@@ -76,7 +76,7 @@ def test_schemathesis_finds_nothing(tmp_path, redis_url):
             parameters = {{ id = "{game.id}", wait = 0 }}
             headers = {{ Authorization = {json.dumps("Bearer " + game.tokens[0])} }}
             [[operations]]
-            include-path-regex = "/v1/(simulations|analyses)/"
+            include-path-regex = "/v1/(simulations|analyses|contests|me)/"
             parameters = {{ wait = 0 }}
             """
         )

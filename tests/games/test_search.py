@@ -152,3 +152,15 @@ def test_luck_among_many_moves_makes_no_blunder():
 
     (judged,) = cardfold.analyse(after(ManyTosses(), 2, 1).record())["moves"]
     assert judged["options"][0]["chance"] - judged["options"][-1]["chance"] < 0.2
+
+
+def test_a_simulation_gives_up_on_a_game_without_an_end(monkeypatch):
+    class Endless(small.Small):
+        id = "without_an_end"
+
+        def follow_up(self, setup, state):
+            return None
+
+    monkeypatch.setattr("cardfold.simulation.chunks.MOST_MOVES", 500)
+    with pytest.raises(Exception, match=r"Deal 0 of .* has not ended after 500 moves"):
+        cardfold.simulate(Endless(), players=2, games=1, jobs=1)
