@@ -143,7 +143,7 @@ def test_a_sound_game_passes_and_what_it_lacks_is_not_called_ok(tmp_path):
     checked = cardfold("check", file, "--games", 4)
     assert checked.exit_code == 0, checked.stdout
     lacks = [line for line in checked.stdout.splitlines() if "kernel" in line or "magine" in line]
-    assert [line.split()[0] for line in lacks] == ["skipped", "skipped"]
+    assert [line.split()[0] for line in lacks] == ["skipped"] * 3
 
 
 def test_a_kernel_that_departs_from_its_rules_is_found(monkeypatch):

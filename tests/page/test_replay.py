@@ -170,6 +170,7 @@ def test_a_link_opens_where_it_points_whatever_follows_it(visitor, finished):
     visitor.open("/replay/seed?game=war&players=2&seed=42).")
     expect(visitor.page.locator(".seed")).to_contain_text("“42”")
     visitor.open("/replay/seed?at=3&game=war&players=2&seed=Yes.&seat=0")
+    expect(visitor.page.locator(".seed")).to_contain_text("“Yes.”")
     visitor.fill({"View": ""})
     visitor.page.goto(visitor.field("Link to this moment").input_value())
     visitor.page.reload()

@@ -72,6 +72,7 @@ class Visitor:
 
     def fill(self, fields):
         for label, value in fields.items():
+            self.field(label).wait_for(state="attached")
             if not self.field(label).is_visible():
                 self.page.get_by_text("House rules").click()
             if self.field(label).evaluate("field => field.tagName") == "SELECT":

@@ -22,6 +22,7 @@ function drop(event) {
 
 export function ignoreDoubleClicks() {
   addEventListener("click", onClick, true);
+  addEventListener("input", () => (last = null), true); // a click after typing is a new act
   addEventListener(
     "keydown",
     (event) => event.repeat && event.key === "Enter" && drop(event),
