@@ -228,9 +228,10 @@ def the_piles_tell_the_truth(sample: Sample) -> None:
         raise Absent("piles of `cardfold.cards`")
     table = begin(game, sample.tables[0].created)
     for event in sample.events[1:]:
+        seen = str([game.show(table.state, None), show_event(0, event, Viewer())])
         before, table = Counter(game.cards_in(table.state)), evolve(table, event)
         lost = before - (after := Counter(game.cards_in(table.state)))
-        is_shown = any(card in str(show_event(0, event, Viewer())) for card in lost)
+        is_shown = any(repr(card) in seen for card in lost)
         _require(
             not is_shown, f"After {event}, {spell(lost)} lies in no pile, so it may be dealt again."
         )
