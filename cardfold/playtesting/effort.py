@@ -14,7 +14,7 @@ from cardfold.simulation.chunks import Plan, Referee
 
 # Costs are in moves of a playout, of which two cores make this many in about a minute.
 BUDGET = 13_000_000
-WATCHED_MOVE, OWN_BOTS_MOVE, LISTED_MOVES = 4, 60, 60  # the last: how many cost as much as a move
+WATCHED_MOVE, OWN_BOTS_MOVE, LISTED_MOVES = 4, 240, 60  # the last: how many cost as much as a move
 LONGEST_GAME = 200_000
 EFFORTS = (256, 128, 64, 32, 16, 8)  # playouts for a move
 ENOUGH_GAMES, FEWEST_GAMES, MOST_GAMES, MOST_FOLLOWED = 120, 10, 10_000, 1_000
