@@ -50,7 +50,9 @@ def test_hearts_is_played_by_touching_cards(visitor, own):
     visitor.sit_at(game)
     expect(visitor.cards).to_have_count(13)
     expect(visitor.my_turn).to_have_text("Pick 3 cards to pass.")
+    visitor.page.set_viewport_size(PHONE | {"height": 844})  # a short screen leaves the backs out
     expect(visitor.seat(1).get_by_role("img", name="10 cards in hand")).to_be_visible()
+    visitor.page.set_viewport_size(PHONE)
     expect(visitor.page.locator(".controls button")).to_have_count(0)
     for place in (12, 0, 5):
         visitor.cards.nth(place).click()
