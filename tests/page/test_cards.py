@@ -122,7 +122,8 @@ def test_a_house_rule_has_its_games_table_and_is_not_explained_by_the_old_rule(v
 def test_such_a_game_is_analysed(visitor, own):
     game = own.create("goofspiel", ["random"] * 2, seed=1).play()
     visitor.open(f"/replay/game/{game.id}?analysis=new")
-    visitor.page.get_by_role("button", name="Go there").first.click()
+    # Its worker has a low priority, so on a busy machine this takes long.
+    visitor.page.get_by_role("button", name="Go there").first.click(timeout=300_000)
     expect(visitor.page.get_by_role("note")).to_contain_text("Better: bid")
     visitor.button("Play on from here").click()
     expect(visitor.my_turn).to_be_visible()
