@@ -42,10 +42,13 @@ def test_only_the_server_that_took_a_write_can_confirm_it(stack, pair, api_with)
     link = stack.enter_context(Link(old.port))
     api = api_with(redis_url=link.url, wait_replicas=1)
     api.create()
+    shards, redis = api.target.extensions["cardfold"].store.shards, Redis(port=old.port)
+    # The loss of either would send the write itself to the new server, and rightly so.
+    in_use = [shards.send(("CLIENT", "ID"), confirmed) for confirmed in (False, True)]
     its_replica.child.send_signal(signal.SIGSTOP)
     link.target = new.port  # whose own replica would confirm anything
-    for client in (redis := Redis(port=old.port)).client_list("normal"):
-        if client["cmd"] not in ("wait", "evalsha", "eval", "get", "client|list"):
+    for client in redis.client_list("normal"):
+        if int(client["id"]) not in (*in_use, redis.client_id()):
             redis.client_kill_filter(_id=client["id"])
     for _ in range(2):  # the second time as a repeat
         api.post("/v1/games", WAR, key=KEY).refused(503, "storage_unavailable")
