@@ -40,12 +40,13 @@ def naming_limits() -> Iterator[None]:
         raise Unusable(f"{limit}, or have fewer bots or --jobs.") from None
 
 
-def allow_open_files(needed: int) -> None:
-    """As far as we may. A large league needs more than a shell allows by default."""
+def allow_open_files(needed: int) -> int:
+    """As many of those as we may, which it gives. A shell allows too few for a large league."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= allowed < needed:
-        allowed = min(needed, most) if most > 0 else needed
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    possible = min(needed, most) if most > 0 else needed
+    if 0 <= allowed < possible:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (possible, most))
+    return possible
 
 
 @cache

@@ -3,7 +3,6 @@
 import gc
 import json
 import logging
-import resource
 import socket
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +19,7 @@ from gunicorn.http.errors import ParseException
 from gunicorn.util import close_graceful
 from gunicorn.workers.ggevent import GeventWorker
 
+from cardfold.children import allow_open_files
 from cardfold.engine.errors import Problem
 from schemas.problems import KINDS, report_of
 
@@ -215,11 +215,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 def _make_room_for(connections: int) -> int:
     """Raise the limit on open files, and say how many connections it then allows."""
     wanted = connections + OTHER_FILES
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    possible = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
-    if 0 <= allowed < possible:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (possible, most))
-    if possible < wanted:
+    if (possible := allow_open_files(wanted)) < wanted:
         connections = min(connections, max(possible - OTHER_FILES, possible // 4))
         log.warning("`ulimit -n` allows each web process only %d connections", connections)
     return connections

@@ -13,7 +13,7 @@ from cardfold.games import GAMES
 from cardfold.simulation.chunks import warm_up
 from service.clock import now
 from service.runs.repository import Runs
-from service.runs.run import LEASE_MS, Chunk, Run
+from service.runs.run import LEASE_MS, Lease, Run
 from service.storage import Store
 
 
@@ -41,7 +41,7 @@ def _ready(runs: Runs) -> Iterator[Work]:
 
 
 def call_a_worker(store: Store) -> bool:
-    """One job waits while there is work: whoever takes it leaves another. False if none can."""
+    """Keep one job waiting while there is work. False only if there is, and the queue is lost."""
     return not next(_waiting(store), None) or store.jobs.call("simulations")
 
 
@@ -53,21 +53,20 @@ def play_chunk(store: Store) -> Run | None:
     for work in sorted(waiting, key=lambda work: (debts[work.client], work.run.rank())):
         if chunk := _lease(work, workers):
             call_a_worker(store)
-            began = time.monotonic()
-            _play(store, work, chunk)
-            seconds = time.monotonic() - began
+            seconds = _play(store, work, chunk)
             store.usage.charge("simulations", work.client, seconds * len(debts) / workers)
             return work.run
     return None
 
 
-def _lease(work: Work, workers: int) -> Chunk | None:
+def _lease(work: Work, workers: int) -> Lease | None:
     with suppress(Problem):  # deleted meanwhile
         return work.runs.change(work.run.id, lambda run: run.lease(now(), workers))
     return None
 
 
-def _play(store: Store, work: Work, chunk: Chunk) -> None:
+def _play(store: Store, work: Work, chunk: Lease) -> float:
+    """Gives the seconds that it took. A wait for the compiler is nobody's to pay."""
     run, runs = work.run, work.runs
     try:
         with _renewing(work, chunk):
@@ -82,10 +81,11 @@ def _play(store: Store, work: Work, chunk: Chunk) -> None:
         error.add_note(f"In a chunk of {run.noun} {run.id}")
         raise
     runs.change(run.id, lambda run: run.count(chunk.first, seconds), tally)
+    return seconds
 
 
 @contextmanager
-def _renewing(work: Work, chunk: Chunk) -> Iterator[None]:
+def _renewing(work: Work, chunk: Lease) -> Iterator[None]:
     done = threading.Event()
 
     def renew() -> None:

@@ -50,7 +50,7 @@ def _play_claimed(lane: str, tags: list[str]) -> None:
         # One that was tried before may be what kills the worker, so it is not always first.
         for attempt, game_id in sorted(claims, key=lambda one: (one.attempt - 1) * random.random()):
             if attempt >= len(schedule.RETRY_MS):
-                log.error("Game %s is stuck after %d attempts", game_id, attempt)
+                log.error("Game %s is stuck after %d attempts", game_id, attempt - 1)
             with _logged(f"Game {game_id}"):
                 turns.play_turns(store(), game_id)
 

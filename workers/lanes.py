@@ -3,7 +3,7 @@
 from cardfold.children import Child, python
 from service.games.schedule import BACKGROUND, CONTESTS, SLOW
 from service.storage import Store
-from workers.sweeps import has_work
+from workers.sweeps import wake_if_due
 
 
 class OtherLanes:
@@ -14,7 +14,7 @@ class OtherLanes:
         for lane in (CONTESTS, SLOW, BACKGROUND):
             if (child := self.children.get(lane)) and child.process.poll() is not None:
                 self.children.pop(lane).end()
-            if lane not in self.children and has_work(self.store, lane):
+            if lane not in self.children and wake_if_due(self.store, lane):
                 self.children[lane] = Child(python("workers.worker", lane))
 
     def stop(self) -> None:

@@ -20,8 +20,8 @@ PACKING_SHARE = 0.1  # of a worker's time at most, so that the bots hardly notic
 DAY_MS = 24 * 60 * 60 * 1000
 
 
-def has_work(store: Store, lane: str) -> bool:
-    """For turns: clocks that have run out, those put off, and those whose worker was lost."""
+def wake_if_due(store: Store, lane: str) -> bool:
+    """Whether the lane has work, such as a clock that has run out, or a turn of a lost worker."""
     if lane == schedule.CONTESTS:
         return bool(store.contests.running())
     tags = {game_id[0] for game_id in store.indexes.until(schedule.INDEXES[lane], now())}
@@ -31,7 +31,7 @@ def has_work(store: Store, lane: str) -> bool:
 
 
 def call_for_work(store: Store, lane: str) -> None:
-    if has_work(store, lane) and not store.jobs.call(lane):
+    if wake_if_due(store, lane) and not store.jobs.call(lane):
         (jobs.run_contests if lane == schedule.CONTESTS else jobs.play_due_turns)(lane)
 
 

@@ -60,6 +60,7 @@ class Call(Generic[Q]):
         return idempotency_of(self.store, key, scope, tag)
 
     def query(self) -> Q:
+        """A route that takes none asks too, so that a stray parameter is refused."""
         if not self.request.query_string:
             return self._query()
         return read_as(self._query, self.request.args.to_dict())

@@ -29,6 +29,7 @@ from service.api.tokens import hash_token
 from service.contests import contest as rules
 from service.contests.contest import AnyEvent, Contest, Counted, Founded, Terms
 from service.contests.log import LISTED, UNFINISHED, rows_of
+from service.games.schedule import CONTESTS
 from service.storage import Store
 from service.store import listing
 from service.store.receipts import Repeated
@@ -51,10 +52,10 @@ def create_contest(call: Call) -> Response:
         guards.require_room(listing.count(store.shards, UNFINISHED), limits.CONTESTS, detail)
         hashes = hash_token(idempotency.token("owner")), hash_token(idempotency.code())
         founded = Founded(terms, secrets.token_hex(32), *hashes)
-        store.contests.append(idempotency.new_id(), None, [founded], receipt)
+        store.contests.append(idempotency.derived_id(), None, [founded], receipt)
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)
-    contest_id = idempotency.new_id()
+    contest_id = idempotency.derived_id()
     own = {"owner_token": idempotency.token("owner"), "entry_code": idempotency.code()}
     return reply(
         _show(store, contest_id, store.contests.load(contest_id)) | own,
@@ -182,7 +183,7 @@ def _as_owner(call: Call, contest_id: str, decide: Callable[[Contest], list[AnyE
     identify(call, log.load(contest_id).state.founded.owner_hash).require_owner()
     call.idempotency("contest").receipt(call.body(EmptyRequest))  # only checks the key
     if (stored := log.change(contest_id, decide)).state.status == "running":
-        log.call_a_worker()
+        log.database.jobs.call(CONTESTS)
     return reply(_show(call.store, contest_id, stored))
 
 

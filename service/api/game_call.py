@@ -46,12 +46,16 @@ class GameCall:
         self.stored = recalled or self.log.load(game_id, self.idempotency.receipt_key)
         call.check_size()
         self.player = player_of(call.store, call.token())
-        is_void = voids_token and self.stored.receipt  # by an earlier try of this very request
-        self.caller = Caller() if is_void else self._identify(self.table)
+        if not (voids_token and self.stored.receipt):  # by an earlier try of this very request
+            self._identify(self.table)
 
     def _identify(self, table: Table) -> Caller:
-        """Again for each later table, since a seat that was left may be another's by then."""
         return caller_at(table, self.call.token(), self.player)
+
+    @property
+    def caller(self) -> Caller:
+        """It is never kept, since a seat that was left may be another's at a later table."""
+        return self._identify(self.table)
 
     @property
     def table(self) -> Table:
@@ -67,14 +71,12 @@ class GameCall:
     def view(self) -> Json:
         return view_of(self.call.store, self.stored, self.caller.seat)
 
-    def act(self, body: object, decide: Callable[[Draft], object]) -> None:
-        def decide_if_seated(draft: Draft) -> None:
-            if draft.table is not self.table:
-                self._identify(draft.table)
-            decide(draft)
+    def act(self, body: object, decide: Callable[[Draft, Caller], object]) -> None:
+        def as_caller(draft: Draft) -> None:
+            decide(draft, self._identify(draft.table))
 
         receipt = self.idempotency.receipt(body)
-        self.stored = commands.act(self.call.store.log, self.stored, decide_if_seated, receipt)
+        self.stored = commands.act(self.log, self.stored, as_caller, receipt)
         if self.stored.receipt:
             self.idempotency.repeats(self.stored.receipt)
 

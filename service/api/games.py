@@ -63,10 +63,10 @@ def create_game(call: Call) -> Response:
         guards.admit(call)
         guards.limit_games(call, player)
         share = guards.bot_share(call)
-        game = commands.create(call.store.log, idempotency.new_id(), created, receipt, share)
+        game = commands.create(call.store.log, idempotency.derived_id(), created, receipt, share)
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)
-        game = call.store.log.load(idempotency.new_id())
+        game = call.store.log.load(idempotency.derived_id())
     shown = view_of(call.store, game) | {
         "owner_token": idempotency.token("owner"),
         "tokens": _tokens(spec, idempotency),
@@ -144,9 +144,9 @@ def make_move(call: Call[ViewQuery], game_id: str) -> Response:
         seat = game.caller.require_seat(move.get("seat", UNSET))
     except Problem:
         if recalled:
-            call.store.log.load(game_id)  # `not_found` outranks these refusals
+            call.store.log.load(game_id)  # raises if it has been deleted, which outranks the rest
         raise
-    game.act(move, lambda draft: draft.sent_move(seat, move))
+    game.act(move, lambda draft, caller: draft.sent_move(caller.require_seat(seat), move))
     game.wait(query)
     return _in_the_form_asked(call, game)
 

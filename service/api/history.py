@@ -30,10 +30,10 @@ def require_seat(seat: int | None, seats: int) -> None:
 def list_events(call: Call[EventsQuery], game_id: str) -> Response:
     """A page of events, without the secrets that the caller may not know."""
     game, query = GameCall(call, game_id), call.query()
-    table, after = game.table, query.after
+    table, viewer, after = game.table, game.viewer, query.after
     until = min(table.seq, after + query.limit)
     events = enumerate(game.events(until, after), after + 1)
-    shown = [show_event(seq, event, game.viewer) for seq, event in events]
+    shown = [show_event(seq, event, viewer) for seq, event in events]
     return reply({"events": shown, "seq": table.seq, "more": until < table.seq})
 
 

@@ -34,6 +34,7 @@ from service.contests.log import ENDED
 from service.games.log import StoredGame
 from service.players.player import AnyEvent, KeyReplaced, Player, Registered
 from service.storage import Store
+from service.store.notifier import deadline_in
 from service.store.receipts import Repeated
 
 
@@ -46,11 +47,11 @@ def create_player(call: Call) -> Response:
         call.store.receipts.refuse_repeat(receipt)
         guards.admit(call, "players")
         guards.require_room(players.count(), limits.PLAYERS, "This server has its {} players.")
-        key_hash = hash_token(idempotency.player_key(idempotency.new_id()))
-        players.append(idempotency.new_id(), None, [Registered(body.name, key_hash)], receipt)
+        key_hash = hash_token(idempotency.player_key(idempotency.derived_id()))
+        players.append(idempotency.derived_id(), None, [Registered(body.name, key_hash)], receipt)
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)
-    player_id = idempotency.new_id()
+    player_id = idempotency.derived_id()
     return reply(
         {"id": player_id, "name": body.name, "key": idempotency.player_key(player_id)}, 201
     )
@@ -109,7 +110,7 @@ def _listed(game: StoredGame, player: str) -> Json:
 def list_my_turns(call: Call[TurnsQuery]) -> Response:
     """The view of each game in which the player owes a move. The end of a contest ends a wait."""
     store, player, query = call.store, require_player(call).id, call.query()
-    skipped, until = set(query.skip.split(",")) - {""}, time.monotonic() + query.wait
+    skipped, until = set(query.skip.split(",")) - {""}, deadline_in(query.wait)
     with store.turns.listening(player) as inbox:
         if (views := _turns(store, player, skipped)) or not query.wait:
             return reply({"views": views})

@@ -79,12 +79,12 @@ def _create(call: Call, kind: type[Run], body: object, settle: Callable[[], Game
         call.store.receipts.refuse_repeat(receipt)
         request, owner = settle(), hash_token(idempotency.token("owner"))
         guards.admit(call)
-        run = kind(id=idempotency.new_id(), request=request, owner_hash=owner, created_at=now())
+        run = kind(id=idempotency.derived_id(), request=request, owner_hash=owner, created_at=now())
         runs.create(run, call.settings.max_simulations, guards.simulation_share(call), receipt)
         call.store.jobs.call("simulations")
     except Repeated as earlier:
         idempotency.repeats(earlier.receipt)
-    shown = runs.load(idempotency.new_id()).show() | {"owner_token": idempotency.token("owner")}
+    shown = runs.load(idempotency.derived_id()).show() | {"owner_token": idempotency.token("owner")}
     return reply(shown, 202, f"/v1/{kind.tag}/{shown['id']}")
 
 

@@ -16,6 +16,7 @@ from schemas.requests import AutoplayRequest, EmptyRequest, JoinRequest, StartRe
 from service import keys
 from service.api import guards
 from service.api.call import Call
+from service.api.callers import Caller
 from service.api.game_call import GameCall, rematch_of, view_of
 from service.api.games import secret_seed
 from service.api.history import require_seat
@@ -48,7 +49,7 @@ def join_game(call: Call, game_id: str) -> Response:
     def token_hash() -> str:
         return hash_token(game.idempotency.token("seat"))
 
-    def decide(draft: Draft) -> None:
+    def decide(draft: Draft, _: Caller) -> None:
         player_id, name = game.player or (None, None)
         draft.join(
             Seat(HUMAN, name if body.name is None else body.name, token_hash(), player=player_id)
@@ -77,8 +78,8 @@ def leave_game(call: Call, game_id: str) -> Response:
         game.caller.require_seat()
     body = call.body(EmptyRequest)
 
-    def decide(draft: Draft) -> None:
-        draft.leave(game.caller.require_seat())
+    def decide(draft: Draft, caller: Caller) -> None:
+        draft.leave(caller.require_seat())
         guards.limit_rate(call)  # joining and leaving could make a log grow without end
 
     game.act(body, decide)
@@ -92,7 +93,7 @@ def start_game(call: Call, game_id: str) -> Response:
     game.caller.require_owner()
     body = call.body(StartRequest)
     _require_bot(game, body.bot)
-    game.act(body, lambda draft: draft.start(body.bot))
+    game.act(body, lambda draft, _: draft.start(body.bot))
     return reply(game.view())
 
 
@@ -119,10 +120,12 @@ def set_autoplay(call: Call, game_id: str) -> Response:
     )
     seat = _absentee(game, body) if as_owner else game.caller.require_seat(body.seat)
 
-    def decide(draft: Draft) -> None:
+    def decide(draft: Draft, caller: Caller) -> None:
         if as_owner:
             absent_ms = int(1000 * call.settings.absent_seconds)
             draft.require_absent(seat, absent_ms, call.store.uptime.resumed_at(game_id))
+        else:
+            caller.require_seat(seat)
         draft.autoplay(seat, body.bot, body.pause_ms or 0)
         guards.limit_rate(call)  # or it could make a log grow without end
 
@@ -167,7 +170,7 @@ def _create_rematch(call: Call, game: GameCall) -> str:
     guards.admit(call)
     if deleted := game.stored.next_game:
         call.store.log.unlink(game.stored.id, deleted)
-    table, new_id = game.table, game.idempotency.new_id()
+    table, new_id = game.table, game.idempotency.derived_id()
     first = replace(
         table.created, deal=0, layout=None, listed=False, opening=(), awaited=(), grace_ms=0
     )

@@ -79,7 +79,7 @@ class Idempotency:
         """For people to type, so it has no two letters that look alike."""
         return "".join("ABCDEFGHJKMNPQRSTUVWXYZ23456789"[n % 31] for n in self._secret("code")[:10])
 
-    def new_id(self) -> str:
+    def derived_id(self) -> str:
         """An id within the request's tag, if that is a game's."""
         digits = self._secret("id").hex()
         return (self.tag + digits if len(self.tag) == 1 else digits)[:32]

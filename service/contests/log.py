@@ -9,7 +9,6 @@ from service import keys
 from service.contests.contest import AnyEvent, Contest, Entered, Finished, Founded, evolve
 from service.games import by_player
 from service.games.log import contest_news
-from service.games.schedule import CONTESTS
 from service.store import listing
 from service.store.aggregates import Log
 from service.store.batcher import Command
@@ -44,12 +43,8 @@ class ContestLog(Log[Contest, AnyEvent]):
             writes += (("ZADD", keys.key(tag, RUNNING), 0, its_id), contest_news(its_id, tag))
         return writes
 
-    def call_a_worker(self) -> bool:
-        return self.database.jobs.call(CONTESTS)
-
     def running(self) -> list[str]:
-        commands = (("ZRANGE", keys.key(tag, RUNNING), 0, -1) for tag in keys.TAGS)
-        return [one.decode() for reply in self.shards.gather_available(commands) for one in reply]
+        return listing.from_each_tag(self.shards, "ZRANGE", RUNNING, 0, -1)
 
     def of_player(self, player: str) -> list[str]:
         commands = (("SUNION", by_player.key(tag, player, "contests")) for tag in keys.TAGS)

@@ -1,6 +1,5 @@
 """Each player's games, turns and totals. A game's append keeps the part in its own tag."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cardfold.engine import Event, Json
@@ -8,7 +7,7 @@ from cardfold.engine.events import SEATING_EVENTS, SeatLeft
 from cardfold.engine.table import Table
 from service import keys
 from service.store import listing
-from service.store.batcher import Command, paired
+from service.store.batcher import Command
 from service.store.shards import Shards
 from service.store.topics import wake
 
@@ -96,14 +95,9 @@ class ByPlayer:
         return [game_id.decode() for reply in replies for game_id in reply]
 
     def totals(self, player: str) -> Json:
-        counts = Counter[bytes]()
-        for reply in self.shards.gather(("HGETALL", key(t, player, "totals")) for t in keys.TAGS):
-            counts.update({name: int(count) for name, count in paired(reply).items()})
+        counts = listing.summed(self.shards, f"of:{player}:totals")
         games = sorted({name.split()[0] for name in +counts})
-        return {
-            g.decode(): {"games": counts[g + b" games"], "wins": counts[g + b" wins"]}
-            for g in games
-        }
+        return {g: {"games": counts[f"{g} games"], "wins": counts[f"{g} wins"]} for g in games}
 
     def forget(self, player: str, game_id: str) -> None:
         """A turn in a game that was deleted when it could not be read."""

@@ -43,7 +43,7 @@ def act(
         if after := _try(log, game, decide, receipt):
             return _call_bots(log, after)
         game = log.load(game.id, receipt.key)
-    log.database.receipts.confirm(receipt.key, game.receipt)
+    log.database.receipts.confirm(receipt.key, game.receipt)  # only a repeat gets here
     return game
 
 

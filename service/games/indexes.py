@@ -6,8 +6,7 @@ from cardfold.engine.table import Table
 from service import keys
 from service.games.schedule import unscheduling
 from service.store.batcher import Command
-from service.store.listing import place
-from service.store.script import Argument
+from service.store.listing import from_each_tag, place
 from service.store.shards import Shards
 from service.store.shares import Share
 
@@ -56,15 +55,9 @@ class Indexes:
     def __init__(self, shards: Shards) -> None:
         self.shards = shards
 
-    def _gather(self, command: str, index: str, *arguments: Argument) -> list[bytes]:
-        """A shard that is down must not hold up the games on the others."""
-        commands = ((command, keys.key(tag, index), *arguments) for tag in keys.TAGS)
-        return [item for reply in self.shards.gather_available(commands) for item in reply]
-
     def until(self, index: str, moment: int | str) -> list[str]:
         """Some of the games whose time in an index such as `due` or `packed` is no later."""
-        found = self._gather("ZRANGEBYSCORE", index, 0, moment, "LIMIT", 0, 50)
-        return [game_id.decode() for game_id in found]
+        return from_each_tag(self.shards, "ZRANGEBYSCORE", index, 0, moment, "LIMIT", 0, 50)
 
     def time_of(self, game_id: str, index: str) -> float:
         found = self.shards.send(("ZSCORE", keys.key(game_id[0], index), game_id))
@@ -77,7 +70,7 @@ class Indexes:
         return Share(client, int(allowed)) if found else None
 
     def oldest_due(self) -> int | None:
-        found = self._gather("ZRANGE", "due_since", 0, 0, "WITHSCORES")
+        found = from_each_tag(self.shards, "ZRANGE", "due_since", 0, 0, "WITHSCORES")
         return min((int(float(due_at)) for due_at in found[1::2]), default=None)
 
     def listed_as(self, game_id: str) -> str:

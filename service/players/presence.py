@@ -22,7 +22,7 @@ class Presence:
 
     def __init__(self, shards: Shards) -> None:
         self.shards = shards
-        self._waiting, self._noted = Counter[str](), set[str]()  # the latter since the last beat
+        self._waiting, self._noted = Counter[str](), set[str]()  # at the last beat, or since
         self._beating: threading.Thread | None = None
 
     def note(self, player: str) -> None:
@@ -53,8 +53,8 @@ class Presence:
     def _keep_beating(self) -> None:
         while True:
             time.sleep(BEAT_SECONDS)
-            self._noted = set()
-            self._renew(list(self._waiting))
+            self._noted = set(self._waiting)
+            self._renew(self._noted)
 
     def _renew(self, players: Iterable[str]) -> None:
         """A failure costs nobody more than a place at the next tables."""

@@ -6,7 +6,7 @@ from cardfold.engine import Json
 from cardfold.engine.specs import Record
 from cardfold.games import GAMES
 from service import keys
-from service.runs.run import Chunk, Run
+from service.runs.run import Lease, Run
 
 MOVES_IN_A_CHUNK = 16  # well under a second, which is how long other runs then wait
 COST = 1_000_000  # as a simulation's is reckoned: about a second's worth of quick games
@@ -47,7 +47,7 @@ class AnalysisRun(Run, kw_only=True):
         """In the order of their coming, and before all but the smallest simulations."""
         return COST, self.created_at
 
-    def play(self, chunk: Chunk) -> Judgements:
+    def play(self, chunk: Lease) -> Judgements:
         from cardfold.analysis import judge
 
         judged = judge(self.request, slice(chunk.first, chunk.first + chunk.size))

@@ -21,7 +21,6 @@ from service.store.shares import NO_LIMIT, Share
 
 T = TypeVar("T")
 
-DELETE_RUN = Script(__package__, "delete_run")
 SAVE_RUN = Script(__package__, "save_run")
 
 
@@ -128,8 +127,9 @@ class Runs:
         return reply
 
     def delete(self, run_id: str) -> None:
-        used = [self.key(run_id), self._active, self._ended, self._clients]
-        self.scripts.run(DELETE_RUN, used, [run_id], confirmed=True)
+        unlisting = [("ZREM", self._active, run_id), ("ZREM", self._ended, run_id)]
+        writes = [("UNLINK", own := self.key(run_id)), *unlisting, ("HDEL", self._clients, run_id)]
+        self.scripts.write_together([*writes, ("WAKE", own)], confirmed=True)
 
     def active(self) -> list[str]:
         """The unfinished ones: first the young, then whichever has waited longest."""

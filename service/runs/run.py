@@ -22,8 +22,8 @@ class Tally(Protocol):
     def add(self, other: Self) -> Self: ...
 
 
-class Chunk(Struct):
-    """Its bounds never change, whoever plays it in the end."""
+class Lease(Struct):
+    """On a chunk. Its bounds never change, whoever plays it in the end."""
 
     first: int = field(name="first_deal")
     size: int = field(name="games")
@@ -49,7 +49,7 @@ class Run(Struct, kw_only=True):
     handed_out: int = 0
     done: int = field(default=0, name="games_done")
     seconds: float = 0
-    chunks: list[Chunk] = []  # handed out, and not yet counted
+    chunks: list[Lease] = []  # handed out, and not yet counted
 
     @property
     def items(self) -> range:
@@ -62,11 +62,11 @@ class Run(Struct, kw_only=True):
         """Among one client's runs, the lowest goes first."""
         raise NotImplementedError
 
-    def play(self, chunk: Chunk) -> Tally:
+    def play(self, chunk: Lease) -> Tally:
         """It imports what it plays with, which a web process must not load."""
         raise NotImplementedError
 
-    def learn(self, chunk: Chunk, seconds: float) -> None:
+    def learn(self, chunk: Lease, seconds: float) -> None:
         self.seconds += seconds
 
     def show(self, tally: Any) -> Json:
@@ -90,7 +90,7 @@ class Run(Struct, kw_only=True):
     def has_work(self, now: int) -> bool:
         return not self.ended and (self.left > 0 or self._abandoned(now) is not None)
 
-    def lease(self, now: int, workers: int) -> Chunk | None:
+    def lease(self, now: int, workers: int) -> Lease | None:
         if not self.has_work(now):
             return None
         chunk = self._abandoned(now) or self._cut(workers)
@@ -128,14 +128,14 @@ class Run(Struct, kw_only=True):
     def _end(self, status: str) -> None:
         self.status, self.chunks = status, []
 
-    def _cut(self, workers: int) -> Chunk:
+    def _cut(self, workers: int) -> Lease:
         size = self.next_size(self.left, workers)
-        self.chunks.append(Chunk(self.items[self.handed_out], size))
+        self.chunks.append(Lease(self.items[self.handed_out], size))
         self.handed_out += size
         return self.chunks[-1]
 
-    def _abandoned(self, now: int) -> Chunk | None:
+    def _abandoned(self, now: int) -> Lease | None:
         return next((chunk for chunk in self.chunks if chunk.leased_until <= now), None)
 
-    def _find(self, first: int) -> Chunk | None:
+    def _find(self, first: int) -> Lease | None:
         return next((chunk for chunk in self.chunks if chunk.first == first), None)

@@ -12,7 +12,7 @@ from cardfold.simulation.pace import Pace
 from cardfold.simulation.summary import summarise
 from cardfold.simulation.tally import Tally
 from service import keys
-from service.runs.run import Chunk, Run
+from service.runs.run import Lease, Run
 
 SLOW_GAME = 10_000  # roughly, the cost of one on the plain rules or with a bot that searches
 
@@ -39,13 +39,13 @@ class SimulationRun(Run, kw_only=True):
         is_quick = game.kernel and (not game.choices or bots.issubset(QUICK_BOTS))
         return self.left * (1 if is_quick else SLOW_GAME), -self.created_at
 
-    def play(self, chunk: Chunk) -> Tally:
+    def play(self, chunk: Lease) -> Tally:
         from cardfold.simulation.chunks import play
         from cardfold.simulation.counting import tally_of
 
         return tally_of(play(self.request, chunk.first, chunk.size))
 
-    def learn(self, chunk: Chunk, seconds: float) -> None:
+    def learn(self, chunk: Lease, seconds: float) -> None:
         super().learn(chunk, seconds)
         self.pace.learn(chunk.size, seconds)
 

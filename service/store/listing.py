@@ -1,10 +1,12 @@
 """Lists that each tag has a part of, so that an append can keep them: newest first, in pages."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from redis import ConnectionError
 
 from service import keys
+from service.store.batcher import paired
 from service.store.shards import Server, Shards
 
 
@@ -29,6 +31,20 @@ def page(
 
 def count(shards: Shards, name: str, least: str = "-") -> int:
     return sum(shards.gather(("ZLEXCOUNT", keys.key(t, name), least, "+") for t in keys.TAGS))
+
+
+def summed(shards: Shards, name: str, tags: Iterable[str] = keys.TAGS) -> Counter[str]:
+    """Hashes of counts."""
+    totals = Counter[str]()
+    for reply in shards.gather(("HGETALL", keys.key(tag, name)) for tag in tags):
+        totals.update({field.decode(): int(count) for field, count in paired(reply).items()})
+    return totals
+
+
+def from_each_tag(shards: Shards, command: str, name: str, *arguments: str | int) -> list[str]:
+    """A shard that is down must not hold up the work on the others."""
+    commands = ((command, keys.key(tag, name), *arguments) for tag in keys.TAGS)
+    return [item.decode() for reply in shards.gather_available(commands) for item in reply]
 
 
 def all_ids(shards: Shards, noun: str) -> Iterator[str]:

@@ -21,6 +21,22 @@ T = TypeVar("T")
 PING_SECONDS = 1
 RECONNECT_SECONDS = 0.25
 NEWS = (b"message", b"subscribe", b"smessage", b"ssubscribe")
+LONG_WAIT_SECONDS, TICK_SECONDS = 5, 0.5
+
+
+def deadline_in(seconds: float) -> float:
+    """Long waits end together, on a tick. A request costs far more if it wakes an idle process."""
+    deadline = time.monotonic() + seconds
+    return deadline if seconds <= LONG_WAIT_SECONDS else deadline + -deadline % TICK_SECONDS
+
+
+class Inbox(Queue[str]):  # a SimpleQueue can wait for ever if its time-out is very short
+    def take(self, seconds: float) -> set[str]:
+        """All the news, once there is any."""
+        try:
+            return {self.get(timeout=max(0, seconds)), *(self.get() for _ in range(self.qsize()))}
+        except Empty:
+            return set()
 
 
 class Wakeup:
@@ -94,8 +110,7 @@ class Notifier:
 
     def changes(self, channels: Collection[str], seconds: float) -> Generator[set[str], None, None]:
         """The channels to read: all of them, then those that change, and all when time is up."""
-        deadline = time.monotonic() + seconds
-        inbox = Queue[str]()  # a SimpleQueue can wait for ever if its time-out is very short
+        deadline, inbox = deadline_in(seconds), Inbox()
         with ExitStack() as stack:
             for channel in channels:
                 callbacks = stack.enter_context(self.subscribe(channel)).callbacks
@@ -103,10 +118,7 @@ class Notifier:
                 stack.callback(callbacks.discard, callback)
             yield set(channels)
             while not self.closed and (left := deadline - time.monotonic()) > 0:
-                try:
-                    yield {inbox.get(timeout=left), *(inbox.get() for _ in range(inbox.qsize()))}
-                except Empty:
-                    yield set(channels)
+                yield inbox.take(left) or set(channels)
 
     def close(self) -> None:
         """Let go of all who wait, as the process is about to stop."""
@@ -175,7 +187,7 @@ class Notifier:
                         self._tell(self._subscribe, channel)
 
 
-def _put(inbox: Queue[str], channel: str, news: bytes) -> None:
+def _put(inbox: Inbox, channel: str, news: bytes) -> None:
     inbox.put(channel)
 
 

@@ -82,14 +82,19 @@ class Scripts:
     def write(
         self,
         script: Script,
-        keys: list[str],
-        arguments: list[Argument],
+        keys: Sequence[str],
+        arguments: Sequence[Argument],
         writes: Iterable[Command],
         confirmed: bool = True,
     ) -> Reply:
         """Run one that includes scripts/writes.lua. It is told of every key that those touch."""
+        keys, arguments = list(keys), list(arguments)
         for write in writes:
             arguments += (len(write), *write)
             key = str(write[1])
             keys += of_feed(tag_of(key)) if write[0] in ("FEEDADD", "FEEDREM") else (key,)
         return self.run(script, keys, arguments, confirmed)
+
+    def write_together(self, writes: Sequence[Command], confirmed: bool = False) -> None:
+        if writes:
+            self.write(Script(__package__, "write"), [], [], writes, confirmed)

@@ -6,25 +6,15 @@ once, and a message begins with its topic.
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from queue import Empty, Queue
 from threading import Lock
 
 from service import keys
 from service.store.batcher import Command
-from service.store.notifier import Notifier
+from service.store.notifier import Inbox, Notifier
 
 
 def wake(name: str, tag: str, topic: str, news: str = "") -> Command:
     return "WAKE", keys.key(tag, f"topics:{name}"), f"{topic} {news}"
-
-
-class Inbox(Queue[str]):
-    def take(self, seconds: float) -> set[str]:
-        """All the news, once there is any. An empty one says that some may have been missed."""
-        try:
-            return {self.get(timeout=max(0, seconds)), *(self.get() for _ in range(self.qsize()))}
-        except Empty:
-            return set()
 
 
 class Topics:
@@ -35,6 +25,7 @@ class Topics:
 
     @contextmanager
     def listening(self, topic: str) -> Iterator[Inbox]:
+        """News that is empty says that some may have been missed."""
         with self._lock:
             self._subscriptions = self._subscriptions or list(map(self._subscribe, keys.TAGS))
             self._inboxes.setdefault(topic, set()).add(inbox := Inbox())

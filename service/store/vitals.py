@@ -9,17 +9,15 @@ from redis.exceptions import AskError, RedisError, ResponseError
 
 from service import keys
 from service.clock import now
+from service.store import listing
 from service.store.batcher import Command, Reply, paired
-from service.store.script import Argument, Script, Scripts
+from service.store.script import Scripts
 
 WORKERS = ("bots", "simulations")
 WORKER_SILENCE_MS = 4_000  # RQ would go on counting a killed worker for minutes
 SHORT_OF_ROOM = 0.8  # the rest is kept for the games that humans wait on
 NEARLY_FULL = 0.9  # the rest is kept for the games under way
 DISK_RESERVE = 64 * 2**20  # bytes, likewise
-
-ADD_COUNTS = Script(__package__, "add_counts")
-WORKER_IS_HERE = Script(__package__, "worker_is_here")
 
 
 class Vitals:
@@ -42,8 +40,9 @@ class Vitals:
         return up
 
     def worker_is_here(self, queue: str, name: str) -> None:
-        used = [_workers(queue)]
-        self.scripts.run(WORKER_IS_HERE, used, [name, now(), now() + WORKER_SILENCE_MS])
+        forget = ("ZREMRANGEBYSCORE", _workers(queue), 0, now())  # which a full Redis lets through
+        note = ("ZADD", _workers(queue), now() + WORKER_SILENCE_MS, name)
+        self.scripts.write_together([forget, note])
 
     def worker_has_left(self, queue: str, name: str) -> None:
         self.shards.send(("ZREM", _workers(queue), name))
@@ -89,17 +88,12 @@ class Vitals:
                     raise
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
-        pairs: list[Argument] = [
-            part for name, count in counts.items() for part in (name, str(count))
-        ]
-        self.scripts.run(ADD_COUNTS, [keys.key(keys.SERVICE, "counters")], pairs)
+        counters = keys.key(keys.SERVICE, "counters")
+        self.scripts.write_together([("HINCRBY", counters, *pair) for pair in counts.items()])
 
     def counts(self, tags: Iterable[str]) -> Counter[str]:
         """The totals of every process, on every machine."""
-        totals: Counter[str] = Counter()
-        for flat in self.shards.gather(("HGETALL", keys.key(tag, "counters")) for tag in tags):
-            totals.update({name.decode(): int(count) for name, count in paired(flat).items()})
-        return totals
+        return listing.summed(self.shards, "counters", tags)
 
 
 def _workers(queue: str) -> str:

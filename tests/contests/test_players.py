@@ -178,3 +178,45 @@ def test_each_game_has_its_rules_as_text(api_with, examples):
     assert "`wars_to_win`" in texts["war"] and "bid a card in secret" in texts["goofspiel"]
     house_rule = api_with().get("/v1/rules/twelve_days_high_bids").ok["text"]
     assert house_rule.startswith("12 Days with a house rule") and "`unwon_gift`" in house_rule
+
+
+def seated_in_the_lobby(api):
+    """A waiting game, and the player at its seat 1."""
+    game, ann = api.create(players=["human", "open", "open"]), Player(api)
+    assert ann.post(f"{game.path}/seats").ok["seat"] == 1
+    return game, ann
+
+
+def give_up_the_seat(api, game, player, newcomers):
+    assert player.post(f"{game.path}/leave").ok
+    for _ in range(newcomers):
+        assert api.post(f"{game.path}/seats").ok
+
+
+def test_a_wait_from_before_leaving_shows_nothing_of_who_takes_the_seat(api, api_with):
+    (game, ann), other = seated_in_the_lobby(api), api_with()
+    path = f"{game.path}?after={game.view()['seq'] + 3}&wait=30"  # until the deal
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(other.get, path, token=ann.key)
+        until(lambda: other.target.extensions["cardfold"].store.notifier._subscriptions)
+        give_up_the_seat(api, game, ann, newcomers=2)
+        view = waiting.result(10).ok
+    assert view["status"] == "playing" and view == game.view()
+
+
+@pytest.mark.parametrize(("route", "body"), [("leave", {}), ("autoplay", {"bot": "random"})])
+def test_a_request_that_is_overtaken_by_leaving_spares_who_takes_the_seat(
+    api, api_with, monkeypatch, route, body
+):
+    (game, ann), other = seated_in_the_lobby(api), api_with()
+    log, seen = other.target.extensions["cardfold"].store.log, []
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        give_up_the_seat(api, game, ann, newcomers=1)
+        seen.append(game.view())
+        return log.append(*arguments)
+
+    monkeypatch.setattr(log, "append", overtaken)
+    other.post(f"{game.path}/{route}", body, token=ann.key).refused(403, "forbidden")
+    assert [game.view()] == seen

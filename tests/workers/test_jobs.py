@@ -1,6 +1,7 @@
 """A worker runs our jobs, and nothing else that is in its queue."""
 
 import zlib
+from types import SimpleNamespace
 
 from redis import Redis
 from rq import Callback, Queue
@@ -8,6 +9,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from tests.servers import until, worker
+from workers import chunks
 from workers.jobs import OurJob
 
 PLANTED = """
@@ -49,3 +51,13 @@ def test_a_jobs_webhooks_are_dropped(redis_url):
     redis.hset(job.key, "webhooks", '[{"url": "http://127.0.0.1:1", "job_status": "finished"}]')
     kept = [kind.fetch(job.id, redis, JSONSerializer).webhooks for kind in (Job, OurJob)]
     assert list(map(len, kept)) == [1, 0]
+
+
+def test_no_client_pays_for_the_compiler(api, store, monkeypatch):
+    clock, charged = SimpleNamespace(now=0), []
+    clock.perf_counter = clock.monotonic = lambda: clock.now
+    monkeypatch.setattr(chunks, "time", clock)
+    monkeypatch.setattr(chunks, "warm_up", lambda game: setattr(clock, "now", 60))
+    monkeypatch.setattr(store.usage, "charge", lambda *charge: charged.append(charge[-1]))
+    api.post("/v1/simulations", {"game": "war", "players": 2, "games": 1})
+    assert chunks.play_chunk(store) and (clock.now, charged) == (60, [0])

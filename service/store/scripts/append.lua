@@ -4,6 +4,7 @@
 local stream, counters, receipt = unpack(KEYS, 1, 3) -- without a receipt, the stream again
 local seq, previous, append = unpack(ARGV, 1, 3)
 
+-- An entry is {id, {'format', format, 'append', append, 'event', event}}.
 local newest = redis.pcall('XREVRANGE', stream, '+', '-', 'COUNT', 1)
 if newest.err then return -1 end
 local last = newest[1]

@@ -5,6 +5,7 @@ local events, receipt_key = KEYS[1], KEYS[2] -- without a receipt, the stream ag
 local known_id, known_append = unpack(ARGV)
 local LONGEST_TAIL = 100
 
+-- An entry is {id, {'format', format, 'append', append, 'event', event}}.
 local newest = redis.pcall('XREVRANGE', events, '+', '-', 'COUNT', 1)
 if not (newest.err or newest[1]) then return false end
 local receipt = receipt_key ~= events and redis.call('GET', receipt_key)
