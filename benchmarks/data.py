@@ -41,5 +41,5 @@ def run() -> None:
             )
             show_ratio(what, found[0], found[1], "games/s")
         flags = (8_000, "--players", "bot.py,greedy,greedy,greedy")
-        found = in_turns(3, partial(ours, *flags), partial(theirs, *flags))
+        found = in_turns(7, partial(ours, *flags), partial(theirs, *flags))
         show_ratio("a one-line Python bot", found[0], found[1], "games/s")

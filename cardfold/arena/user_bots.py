@@ -16,7 +16,7 @@ from cardfold.input.players import KINDS, read_bot
 from cardfold.lookup import load_game
 from cardfold.players.channel import Broken
 from cardfold.players.names import check, is_own
-from cardfold.players.process import kind_of
+from cardfold.players.process import process_class
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def as_function(name: str, game: str = "", move_seconds: float | None = None) ->
         return move
 
     warn = partial(print, name, file=sys.stderr)
-    with closing(kind_of(name)(name, game, move_seconds, Event(), warn)) as bot:
+    with closing(process_class(name)(name, game, move_seconds, Event(), warn)) as bot:
         try:
             bot.load()
         except Broken as why:

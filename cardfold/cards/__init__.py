@@ -3,14 +3,13 @@
 A game that keeps its cards in these piles gets its views, `imagine`, and a table on the page.
 """
 
-from cardfold.cards.deck import FRENCH, Card, Cards, Deck, of_suit, rank_of, suit_of
+from cardfold.cards.deck import FRENCH, Card, Cards, Deck, Laid, of_suit, rank_of, suit_of
 from cardfold.cards.events import Dealt, Draw, Drew, Exchanged, Pass, Passed, Play, Played, TrickWon
 from cardfold.cards.game import CardGame
 from cardfold.cards.piles import (
     FaceDown,
     FaceUp,
     Hands,
-    Laid,
     Public,
     Remembered,
     Spreads,

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Protocol, Self
+from typing import Annotated, Self
 
-from cardfold.engine import about
+from cardfold.engine import Value, about
 from cardfold.engine.words import quote
 
 _SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", " \ufe0e\ufe0f")
@@ -26,11 +26,9 @@ Card = Annotated[str, about(read=read_card)]
 Cards = tuple[str, ...]
 
 
-class OnTheTable(Protocol):
-    @property
-    def seat(self) -> int: ...
-    @property
-    def card(self) -> str: ...
+class Laid(Value):
+    seat: int
+    card: str
 
 
 def rank_of(card: str) -> str:
@@ -62,7 +60,7 @@ class Deck:
     def sorted(self, cards: Iterable[str]) -> Cards:
         return tuple(sorted(cards, key=self._place))
 
-    def winner(self, trick: Sequence[OnTheTable], trumps: str | None = None) -> int:
+    def winner(self, trick: Sequence[Laid], trumps: str | None = None) -> int:
         """The seat that laid the highest trump, or else the highest card of the suit led."""
         trumped = [laid for laid in trick if laid.card[-1] == trumps]
         contenders = trumped or [laid for laid in trick if laid.card[-1] == trick[0].card[-1]]

@@ -5,15 +5,10 @@ from typing import Annotated, TypeVar
 
 from msgspec import Meta
 
-from cardfold.cards.deck import Cards
-from cardfold.engine import Value, public
+from cardfold.cards.deck import Cards, Laid
+from cardfold.engine import public
 
 T = TypeVar("T")
-
-
-class Laid(Value):
-    seat: int
-    card: str
 
 
 def _kind(name: str, **more: object) -> Meta:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardfold.cards.deck import Cards
-from cardfold.cards.piles import Laid
+from cardfold.cards.deck import Cards, Laid
 
 
 def take(hands: tuple[Cards, ...], seat: int, cards: Iterable[str]) -> tuple[Cards, ...]:

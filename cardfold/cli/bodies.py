@@ -37,7 +37,7 @@ def spec_from(
         deal = whole_number(body.get("first_deal", body.get("deal"))) or 0
         raise Unusable(f"Cannot begin deal {deal}. {why}") from None
     own = {number: kind for number, kind in enumerate(kinds) if names.is_own(kind)}
-    if players is not None:
+    if players is not None:  # no request may name a user's bot, so `random` holds its place
         body["players"] = ["random" if n in own else k for n, k in enumerate(kinds)] or players
     if options and isinstance(earlier := body.get("options") or {}, dict):
         body["options"] = earlier | dict(map(option_in, options))

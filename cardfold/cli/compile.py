@@ -25,7 +25,8 @@ def compile_for(*games: Game, announce: bool = False) -> None:
     from cardfold import compiled
 
     kernels = [game.kernel for game in games if game.kernel]
-    missing = [m for m in kernels and [*kernels, compiled.SEATING] if not compiled.is_compiled(m)]
+    needed = [*kernels, compiled.SEATING] if kernels else []
+    missing = [module for module in needed if not compiled.is_compiled(module)]
     if missing and (announce or sys.stderr.isatty()):
         click.echo("Compiling the kernels. This happens once.", err=True)
     with ThreadPoolExecutor() as pool:

@@ -6,6 +6,7 @@ from functools import partial
 from queue import SimpleQueue
 from random import Random
 from threading import Event, Thread
+from time import monotonic
 
 from cardfold.client.addresses import path_of
 from cardfold.client.games import Choose, RemoteGame, RemoteSeat
@@ -124,13 +125,13 @@ class _Games:
     def _find_games(self) -> None:
         wait = 0
         while not self.stopped.is_set():
-            skip = ",".join([*self.playing, *self.others][:100])
-            views = self.player._service.get("/me/turns", self.player.key, wait=wait, skip=skip)[
-                "views"
-            ]
+            skip, began = ",".join([*self.playing, *self.others][:100]), monotonic()
+            reply = self.player._service.get("/me/turns", self.player.key, wait=wait, skip=skip)
+            views = reply["views"]
+            may_have_ended = not self.playing or monotonic() - began < wait  # an end cuts it short
             if views and not self._take_on(views):
                 self.stopped.wait(0.25)
-            elif not views and self._have_ended():
+            elif not views and may_have_ended and self._have_ended():
                 break
             wait = 1 if views else min(2 * wait + 1, LONGEST_WAIT)  # an end may come between two
         while self.playing and not self.stopped.wait(0.02):

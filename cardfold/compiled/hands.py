@@ -47,6 +47,10 @@ def _cards(hand: int) -> tuple[int, ...]:
     return tuple(value for value in range(VALUES) for _ in range(hand >> 4 * value & 15))
 
 
+def stock_of(state: Holdings) -> tuple[int, ...]:
+    return tuple(bytes(state.stock)[state.top : state.bottom])
+
+
 @inner
 def one(value: int) -> int:
     return 1 << 4 * value

@@ -4,6 +4,7 @@ None may allocate, as going without reference counts (`_nrt`) makes passing an a
 """
 
 from collections.abc import Callable
+from functools import partial
 from inspect import signature
 from types import FunctionType
 from typing import NamedTuple, TypeVar, cast
@@ -62,6 +63,14 @@ def compiled_for(module: str) -> Callable[[F], F]:
         return compiled(function)
 
     return decorate
+
+
+def bound(
+    function: Callable[..., object], *arguments: object, more: int = 0
+) -> Callable[..., object]:
+    """A `partial` that takes so many `more` integers. Finding the types would outlast a move."""
+    types = tuple(map(numba.typeof, (*arguments, *[0] * more)))
+    return partial(cast(numba.core.dispatcher.Dispatcher, function).compile(types), *arguments)
 
 
 def inner(function: F) -> F:

@@ -40,6 +40,11 @@ def boxed(record: object) -> Array:
     return cast(Array, cast(Array, cast(np.record, record).base).base)
 
 
+def readable(kind: type[R], records: Array) -> R:
+    """The first record, in the same memory. Python reads it far more quickly through ctypes."""
+    return cast(R, np.ctypeslib.as_ctypes_type(records.dtype).from_buffer(records.data))
+
+
 @cache
 def dtype_of(kind: object) -> np.dtype[np.void]:
     if get_origin(kind) is Annotated:

@@ -11,11 +11,7 @@ from cardfold.engine.events import Move
 from cardfold.engine.table import Table
 
 Turn = tuple[Table, int, Move]  # the table before a move, the mover, and the move
-
-
-class Player(Protocol):
-    def __call__(self, table: Table, seat: int, /) -> Move:
-        """The move of a seat that owes one."""
+Player = Callable[[Table, int], Move]  # gives the move of a seat that owes one
 
 
 class Playable(Protocol):

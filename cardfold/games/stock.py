@@ -52,7 +52,7 @@ class Dealt(Event):
 
 
 def show_holdings(hands: Hands, stock: Cards, seat: int | None) -> Holdings:
-    shown: Holdings = {"hand_sizes": [len(hand) for hand in hands], "stock_size": len(stock)}
+    shown: Holdings = {"hand_sizes": [*map(len, hands)], "stock_size": len(stock)}
     if seat is not None:
         shown["hand"] = hands[seat]
     return shown

@@ -50,12 +50,6 @@ def read(load: Callable[..., T], data: object) -> T:
         raise invalid(dict(islice(_by_path(error.messages), limits.ERRORS))) from None
 
 
-def read_fields(schema: type[Schema], data: object) -> Json:
-    """For a request that is too small to have a type of its own."""
-    loaded: Json = read(instance(schema).load, data)
-    return loaded
-
-
 def _by_path(messages: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
     if isinstance(messages, list):
         yield ".".join(path) or "body", messages

@@ -35,9 +35,10 @@ def _at_random(table: Table, seat: int) -> Move:
 
 def choose(game: Game, bot: str, view: Json, chance: Generator) -> Move:
     """The move of a bot other than `random`."""
-    name, effort = split_effort(bot)
-    if name == SEARCH and bot not in game.bots:
-        return search(game, view, chance, int(effort or PLAYOUTS))
+    if bot not in game.bots:
+        name, effort = split_effort(bot)
+        if name == SEARCH:
+            return search(game, view, chance, int(effort or PLAYOUTS))
     chooser = compiled.load(str(game.kernel)) if needs_kernel(game, bot) else game
     move = chooser.choose(bot, view, chance)
     typed: Move = game.move_from(move) if isinstance(move, dict) else move

@@ -16,7 +16,7 @@ from cardfold.engine.words import quote
 
 NOTICE_SECONDS = 10  # without a limit, a longer wait is named
 TICK_SECONDS = 0.05
-LONGEST_LINE = 2**16
+LINE_END, LONGEST_LINE = ord("\n"), 2**16
 SHOWN_BYTES = 2**20  # of what it prints during one move
 FLOOD_BYTES = 2**24
 
@@ -69,9 +69,9 @@ class Channel:
 
     def receive(self, seconds: float | None) -> bytes:
         """The one line that it owes. Blank ones do not count."""
-        self._wait(lambda: b"\n" in self.heard.lstrip(), seconds)
+        self._wait(self._has_a_line, seconds)
         line, self.heard = self.heard.strip(), b""
-        if b"\n" in line:
+        if LINE_END in line:
             raise self._flood(line)
         return line
 
@@ -103,6 +103,9 @@ class Channel:
             self._relay()
         self._close(*self._open)
 
+    def _has_a_line(self) -> bool:
+        return LINE_END in self.heard.lstrip()
+
     def _pipe(self) -> tuple[int, int]:
         self._open.update(ends := os.pipe())
         return ends
@@ -118,7 +121,7 @@ class Channel:
             if self.stop.is_set():
                 raise Stopped
             left = deadline - monotonic()
-            self._pump(max(0, min(left, TICK_SECONDS)))
+            self._pump(TICK_SECONDS if left > TICK_SECONDS else max(0, left))
             if left > 0 or is_done():
                 continue
             if seconds:
@@ -138,8 +141,10 @@ class Channel:
             self._listen()  # a child of its own may hold the pipe open
 
     def _write(self) -> None:
-        with suppress(BlockingIOError, BrokenPipeError):  # it will show itself to be late, or dead
+        try:
             self._unsent = self._unsent[os.write(self._questions, self._unsent) :]
+        except (BlockingIOError, BrokenPipeError):
+            return  # it will show itself to be late, or dead
 
     def _listen(self) -> None:
         try:

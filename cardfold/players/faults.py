@@ -24,7 +24,7 @@ from cardfold.players import bot_move
 from cardfold.players.channel import Broken
 from cardfold.players.function import BadAnswer, Choose, Function
 from cardfold.players.names import is_own
-from cardfold.players.process import CannotStart, kind_of
+from cardfold.players.process import CannotStart, process_class
 
 FAULTY_GAMES = 5  # in a row, which retire a bot
 BREAKDOWNS = 2  # in a game, after which it is not started again until the next
@@ -85,7 +85,7 @@ class Supervised:
     def __init__(
         self, name: str, game: Game, policy: Policy, stop: Event, function: Choose | None
     ) -> None:
-        process = partial(kind_of(name), name, game.id, policy.move_seconds, stop, self._warn)
+        process = partial(process_class(name), name, game.id, policy.move_seconds, stop, self._warn)
         bot = Function(function) if function else process()
         self.bot, self.name, self.policy, self.report = bot, name, policy, BotReport()
         self.retired = self._has_faulted = False  # the latter in this game

@@ -128,7 +128,7 @@ class Program(Process):
         return Child(command, cwd=folder, env=env, stdin=questions, stdout=answers, stderr=prints)
 
 
-def kind_of(name: str) -> type[Script | Program]:
+def process_class(name: str) -> type[Script | Program]:
     return Program if name.startswith(EXEC) else Script
 
 

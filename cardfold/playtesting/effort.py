@@ -9,7 +9,7 @@ from cardfold.engine import Game, limits, replace
 from cardfold.engine.events import RANDOM, SEARCH
 from cardfold.engine.specs import SimulationSpec
 from cardfold.players.playouts import MOST_MOVES as LONGEST_PLAYOUT
-from cardfold.playtesting.scribes import MOMENTS, PLAYOUTS, Choices, Played
+from cardfold.playtesting.scribes import MOMENTS, PLAYOUTS, Choices, Watched
 from cardfold.simulation.chunks import Plan, Referee
 
 # Costs are in moves of a playout, of which two cores make this many in about a minute.
@@ -97,12 +97,12 @@ def _pilot(spec: SimulationSpec) -> Pilot:
     )
 
 
-def _move_cost(games: Sequence[Played]) -> float:
+def _move_cost(games: Sequence[Watched]) -> float:
     listed, moves = sum(game.choices for game in games), sum(game.moves for game in games)
     return 1 + listed / max(1, moves) / LISTED_MOVES
 
 
-def _play(spec: SimulationSpec, games: int, most_moves: int) -> list[Played]:
+def _play(spec: SimulationSpec, games: int, most_moves: int) -> list[Watched]:
     plan = Plan.of(replace(spec, seed="pilot"))._replace(
         scribes={"": Choices}, most_moves=most_moves
     )

@@ -8,7 +8,7 @@ from math import inf, sqrt
 from scipy.special import stdtrit
 
 from cardfold.engine import Game, Json
-from cardfold.playtesting.scribes import Lead, Played, Usage, Uses
+from cardfold.playtesting.scribes import Lead, Usage, Uses, Watched
 from cardfold.simulation.statistics import wilson
 
 ALPHA = 0.05
@@ -65,7 +65,7 @@ class Measures:
         self.lead_changes, self.winner_known = Mean(), Mean()
         self.lengths, self.settled, self.usage = Counter[int](), Counter[int](), Usage()
 
-    def add(self, games: Iterable[Played], leads: Iterable[Lead | None]) -> None:
+    def add(self, games: Iterable[Watched], leads: Iterable[Lead | None]) -> None:
         for game in games:
             for seat, payoff in enumerate(paid := game.payoffs or []):
                 self.seats[seat].add(payoff)

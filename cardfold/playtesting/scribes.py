@@ -65,7 +65,7 @@ class Usage:
                 self.of(kind, move).add(uses)
 
 
-class Played(NamedTuple):
+class Watched(NamedTuple):
     payoffs: list[float] | None  # None if it was cut short
     is_unfinished: bool  # that, or stopped by its own limit
     is_drawn: bool
@@ -111,14 +111,14 @@ class Choices(Scribe):
             uses.rivalled, uses.preferred = uses.rivalled + 1, uses.preferred + is_chosen
             uses.by_chance, uses.games = uses.by_chance + share, 1
 
-    def note(self, draft: Draft) -> Played:
+    def note(self, draft: Draft) -> Watched:
         table = draft.table
         is_unfinished, is_drawn = not (result := table.result), False
         if result and not result["winners"]:
             is_unfinished = result["outcome"] == "endless" or _is_at_its_limit(table)
             is_drawn = not is_unfinished and is_a_draw(result["outcome"], table.setup.seats)
         counts = self.moves, self.choices, self.forced
-        return Played(_payoffs(table), is_unfinished, is_drawn, *counts, self.usage)
+        return Watched(_payoffs(table), is_unfinished, is_drawn, *counts, self.usage)
 
 
 def _is_at_its_limit(table: Table) -> bool:

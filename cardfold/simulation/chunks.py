@@ -1,4 +1,8 @@
-"""Playing a range of deals: all at once on the game's kernel, or else move by move."""
+"""Playing a range of deals, in the quickest of three ways that will do.
+
+The kernel plays all at once if it has every bot. Beside users' bots it fast-forwards over its own
+bots' moves, unless a scribe must see those. Otherwise the plain rules make every move.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -25,15 +29,9 @@ from cardfold.players import built_in
 from cardfold.players.channel import Stopped
 from cardfold.players.faults import BotReport, Policy, Supervised, as_seated, supervising
 from cardfold.players.function import Choose
+from cardfold.players.names import is_own
 from cardfold.simulation.played import FORFEITS, PAYOFFS, Played, figures_of
-from cardfold.simulation.scribes import (
-    DecisionColumns,
-    Record,
-    Scribe,
-    columns_from,
-    has_twin,
-    records_from,
-)
+from cardfold.simulation.scribes import Record, Scribe
 from cardfold.simulation.summary import seating
 
 Seating = Callable[[range], Array]  # for each of some deals and each seat, an entrant
@@ -45,7 +43,7 @@ KINDS = {PAYOFFS: float, FORFEITS: bool}  # any other figure is a whole number
 class Plan(NamedTuple):
     """Who plays which deals. A simulation, a comparison and a league differ in their seatings."""
 
-    spec: SimulationSpec  # of whose players only the number counts
+    spec: SimulationSpec  # its players give the number of seats, and `entrants` who plays
     entrants: Sequence[PlayerSpec]
     seatings: Sequence[Seating | None]  # each deal is played once with each. None is in order
     policy: Policy = Policy()
@@ -71,8 +69,16 @@ class Plan(NamedTuple):
     def fits_a_kernel(self) -> bool:
         game = self.game
         has_bots = all(entrant.kind in game.bots for entrant in self.entrants)
-        has_scribes = all(has_twin(scribe, game) for scribe in self.scribes.values())
+        has_scribes = all(scribe.reads_transcripts(game) for scribe in self.scribes.values())
         return bool(game.kernel) and has_bots and has_scribes
+
+    def fast_forward(self) -> FastForward | None:
+        game, kinds = self.game, [entrant.kind for entrant in self.entrants]
+        has_the_others = all(is_own(kind) or kind in game.bots for kind in kinds)
+        if self.scribes or not (game.kernel and any(map(is_own, kinds)) and has_the_others):
+            return None
+        start = compiled.load(game.kernel).fast_forward
+        return start(game.set_up(self.spec, 0)) if start else None
 
 
 class Chunk(msgspec.Struct):
@@ -94,22 +100,14 @@ class Referee:
         self.players = [own.get(n) or built_in(one.kind) for n, one in enumerate(plan.entrants)]
         self._to_load = list(own.values()) if plan.policy.is_contest else []
         self._failure: Exception | None = None  # after which it plays no more
-        self._fast_forward: FastForward | None = None  # over the built-in bots' moves
-        is_known = all(
-            n in own or one.kind in self.game.bots for n, one in enumerate(plan.entrants)
-        )
-        is_fast = own and is_known and self.game.kernel and not plan.scribes
-        if is_fast and (start := compiled.load(str(self.game.kernel)).fast_forward):
-            self._fast_forward = start(self.game.set_up(plan.spec, 0))
+        self._fast_forward, self._names = plan.fast_forward(), [one.kind for one in plan.entrants]
 
     def play(self, deals: range, retired: Collection[int] = ()) -> Chunk:
         seatings = [seating(deals) if seating else None for seating in self.plan.seatings]
         chunk = Chunk(notes={name: [] for name in self.plan.scribes})
         if self.plan.fits_a_kernel:
-            chunk.games, chunk.played = (
-                len(deals),
-                [self._on_kernel(deals, s, chunk) for s in seatings],
-            )
+            chunk.games = len(deals)
+            chunk.played = [self._on_kernel(deals, lineups, chunk) for lineups in seatings]
             return chunk
         if self._failure:
             return Chunk(error=self._failure)
@@ -142,13 +140,10 @@ class Referee:
         asked = Deals(setup, np.tile(kinds, (len(deals), 1)) if lineups is None else kinds[lineups])
         if not scribes:
             return Played(game.id, deals.start, setup.seats, kernel.play(asked), lineups)
-        full = kernel.transcribe(asked, DecisionColumns in scribes.values())
+        full = kernel.transcribe(asked, any(one.needs_observations for one in scribes.values()))
         played = Played(game.id, deals.start, setup.seats, full.figures, lineups)
         for name, scribe in scribes.items():
-            if scribe is Record:
-                chunk.notes[name].append(records_from(full, played, self._blank_record))
-            else:
-                chunk.notes[name].append(columns_from(full, played))
+            chunk.notes[name].append(scribe.note_all(full, played, self._blank_record))
         return played
 
     def _blank_record(self, lineup: Sequence[int]) -> Json:
@@ -156,8 +151,8 @@ class Referee:
 
     def _play_deal(self, deal: int, lineup: Sequence[int], chunk: Chunk) -> Json:
         """Its row of `Played.figures`."""
-        game, names = self._deal(deal, lineup), [entrant.kind for entrant in self.plan.entrants]
-        scribes = {name: kind(lineup, names) for name, kind in self.plan.scribes.items()}
+        game = self._deal(deal, lineup)
+        scribes = {name: kind(lineup, self._names) for name, kind in self.plan.scribes.items()}
         turns = play_on(game, [self.players[entrant] for entrant in lineup])
         for turn in islice(turns, self.plan.most_moves or self.plan.longest_game):
             if self.stop.is_set():

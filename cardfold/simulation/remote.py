@@ -1,5 +1,6 @@
 """A referee in a process of its own."""
 
+import gc
 import os
 import signal
 from collections.abc import Collection
@@ -45,8 +46,12 @@ class RemoteReferee:
             return Chunk(error=None if self._is_stopped() else Unusable(told))
         return chunk
 
-    def close(self) -> None:
+    def hang_up(self) -> None:
+        """Which asks it to end."""
         self.connection.close()
+
+    def close(self) -> None:
+        self.hang_up()
         self.child.end(EXIT_SECONDS)
 
     def _is_stopped(self) -> bool:
@@ -54,6 +59,7 @@ class RemoteReferee:
 
 
 def main(pipe: str, source: str) -> None:
+    gc.set_threshold(20_000)  # loading the compiler makes many objects, and no garbage
     connection, stop = Connection(int(pipe)), Event()
     if source:
         own_games.load(source)

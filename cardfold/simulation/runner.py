@@ -37,6 +37,7 @@ def run(plan: Plan, jobs: int, stop: Event) -> Generator[Chunk, None, None]:
         if not is_remote:
             return referees.enter_context(refereeing(plan, stop))
         remote = RemoteReferee(_with_time_to_share(plan, jobs), [stop, closed])
+        hang_ups.callback(remote.hang_up)  # on all before any is waited for
         return referees.enter_context(closing(remote))
 
     def play(deals: range) -> tuple[Chunk, float]:
@@ -46,10 +47,10 @@ def run(plan: Plan, jobs: int, stop: Event) -> Generator[Chunk, None, None]:
         chunk = referee.play(deals, retired.copy())
         return chunk, time.perf_counter() - began
 
-    with ExitStack() as referees, ThreadPoolExecutor(jobs) as pool:
+    with ExitStack() as referees, ExitStack() as hang_ups, ThreadPoolExecutor(jobs) as pool:
         if plan.fits_a_kernel:
             warm_up(plan.game)
-        if plan.fits_a_kernel or is_remote:
+        if plan.fits_a_kernel or is_remote:  # `result` is called when that chunk's turn comes
             chunks = _in_order(plan, lambda deals: pool.submit(play, deals).result, jobs)
         else:
             chunks = _in_order(plan, lambda deals: partial(play, deals), 1)

@@ -1,6 +1,6 @@
 """What can be noted of each game beside its result: its record, and its decisions.
 
-A scribe watches one game on the plain rules. Some have a twin that reads a kernel's transcripts.
+A scribe watches one game on the plain rules. Some can also note many from a kernel's transcripts.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,10 +18,13 @@ from cardfold.engine.views import local_view, show_record
 from cardfold.simulation.played import Played
 
 Columns = dict[str, Array]
+Blank = Callable[[Sequence[int]], Json]  # a record with the right players for a lineup
 lines = msgspec.json.Encoder().encode_lines
 
 
 class Scribe:
+    needs_observations = False  # in the transcripts
+
     def __init__(self, lineup: Sequence[int], names: Sequence[str]) -> None:
         """The lineup has an entrant for each seat, and each entrant has a name."""
         self.lineup, self.names = lineup, names
@@ -33,12 +36,34 @@ class Scribe:
         """Once the game is over."""
         raise NotImplementedError
 
+    @staticmethod
+    def reads_transcripts(game: Game) -> bool:
+        return False
+
+    @staticmethod
+    def note_all(full: Transcripts, played: Played, blank: Blank) -> object:
+        """What the notes of those games come to, joined."""
+        raise NotImplementedError
+
 
 class Record(Scribe):
     """A line of JSON."""
 
     def note(self, draft: Draft) -> bytes:
         return lines([show_record(draft.table, draft.events)])
+
+    @staticmethod
+    def reads_transcripts(game: Game) -> bool:
+        return True
+
+    @staticmethod
+    def note_all(full: Transcripts, played: Played, blank: Blank) -> bytes:
+        blanks = map(cache(blank), map(tuple, played.lineups().tolist()))
+        games = zip(blanks, _moves_of_each(full, played), full.results, strict=True)
+        return lines(
+            record | {"deal": deal, "moves": moves, "result": result}
+            for deal, (record, moves, result) in enumerate(games, played.first_deal)
+        )
 
 
 class DecisionLines(Scribe):
@@ -59,6 +84,8 @@ class DecisionLines(Scribe):
 class DecisionColumns(DecisionLines):
     """Arrays with a row for each move. `bot` is the entrant's number."""
 
+    needs_observations = True
+
     def note(self, draft: Draft) -> Columns:
         table, seats = draft.table, np.array([row["seat"] for row in self.rows], np.int16)
         payoffs = table.game.payoffs_at(table.result or {}, table.setup.seats)
@@ -68,6 +95,22 @@ class DecisionColumns(DecisionLines):
             "bot": np.array(self.lineup, np.int16)[seats],
             **(self._encoded(kernel) if (kernel := encoding_of(table.game)) else self._as_text()),
             "payoff": np.array(payoffs)[seats],
+        }
+
+    @staticmethod
+    def reads_transcripts(game: Game) -> bool:
+        return game.choices
+
+    @staticmethod
+    def note_all(full: Transcripts, played: Played, blank: Blank) -> Columns:
+        lengths, seats = full.figures["moves"], full.moves["seat"]
+        games = np.repeat(np.arange(len(lengths)), lengths)
+        return {
+            "deal": games + played.first_deal,
+            "seat": seats,
+            "bot": played.lineups().astype(np.int16)[games, seats],
+            **full.moves,
+            "payoff": played.payoffs()[games, seats],
         }
 
     def _as_text(self) -> Columns:
@@ -93,22 +136,6 @@ def encoding_of(game: Game) -> Environment | None:
     return compiled.load(game.kernel).environment if game.kernel else None
 
 
-def has_twin(scribe: object, game: Game) -> bool:
-    return scribe is Record or (scribe is DecisionColumns and game.choices)
-
-
-def records_from(
-    full: Transcripts, played: Played, blank: Callable[[Sequence[int]], Json]
-) -> bytes:
-    """`blank` gives a record with the right players for a lineup."""
-    blanks = map(cache(blank), map(tuple, played.lineups().tolist()))
-    games = zip(blanks, _moves_of_each(full, played), full.results, strict=True)
-    return lines(
-        record | {"deal": deal, "moves": moves, "result": result}
-        for deal, (record, moves, result) in enumerate(games, played.first_deal)
-    )
-
-
 def _moves_of_each(full: Transcripts, played: Played) -> Iterable[msgspec.Raw | None]:
     if not (kernel := encoding_of(played.game)):
         return [None] * len(played.lineups())
@@ -116,18 +143,6 @@ def _moves_of_each(full: Transcripts, played: Played) -> Iterable[msgspec.Raw | 
     made = np.array(spelled, object)[full.moves["seat"], full.moves["action"]].tolist()
     ends = pairwise(accumulate(full.figures["moves"].tolist(), initial=0))
     return (msgspec.Raw(b"[%b]" % b",".join(made[start:end])) for start, end in ends)
-
-
-def columns_from(full: Transcripts, played: Played) -> Columns:
-    lengths, seats = full.figures["moves"], full.moves["seat"]
-    games = np.repeat(np.arange(len(lengths)), lengths)
-    return {
-        "deal": games + played.first_deal,
-        "seat": seats,
-        "bot": played.lineups().astype(np.int16)[games, seats],
-        **full.moves,
-        "payoff": played.payoffs()[games, seats],
-    }
 
 
 def joined(parts: Sequence[Mapping[str, Array]]) -> Columns:

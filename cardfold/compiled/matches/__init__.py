@@ -8,6 +8,7 @@ from typing import Generic
 import numpy as np
 
 from cardfold.compiled.chance import key, words_of
+from cardfold.compiled.jit import bound
 from cardfold.compiled.kernel import (
     HUMAN,
     Array,
@@ -32,7 +33,7 @@ from cardfold.compiled.matches.contract import (
 )
 from cardfold.compiled.matches.learning import environment_for
 from cardfold.compiled.matches.loop import player, retracer
-from cardfold.compiled.records import blanks, boxed
+from cardfold.compiled.records import blanks, boxed, readable
 from cardfold.engine import Game, Generator, Json, Move, Result, Setup, events, replace
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.specs import GameSpec
@@ -128,11 +129,11 @@ class _FastForward:
         self._conversion, self._numbers = own.conversion, own.rules.ACTIONS.tolist()
         self._actions = {move: action for action, move in enumerate(own.conversion.MOVES)}
         self._lineups, self._action = np.zeros((1, setup.seats), np.uint8), np.zeros(1, np.int64)
-        self._move = partial(own.environment.move, matches, self._action)
-        self._play_on = partial(
-            own.loop, sims, starts, endings, logs, matches, self._lineups, _ONLY_ROW
-        )
-        self._match, self._ending, self._log = matches[0], endings[0], logs[0]
+        self._move = bound(own.environment.move, matches, self._action)
+        arrays = sims, starts, endings, logs, matches, self._lineups, _ONLY_ROW
+        self._play_on = bound(own.loop, *arrays, more=2)
+        self._match, self._endings = readable(own.rules.Match, matches), endings
+        self._ending, self._log = readable(own.rules.Ending, endings), logs[0].data
 
     def deal(self, table: Table) -> None:
         self._lineups[0] = [BOTS.index(s.kind) if s.kind in BOTS else HUMAN for s in table.seats]
@@ -146,11 +147,11 @@ class _FastForward:
         self._catch_up(self.table, [self._numbers[action]])
 
     def _catch_up(self, table: Table, moves: list[int]) -> None:
-        if self._match["is_over"]:
-            result = as_json(self._conversion.result_of(self._ending, table.setup.seats))
+        if self._match.is_over:
+            result = as_json(self._conversion.result_of(self._endings[0], table.setup.seats))
             self.table = replace(table, status="finished", to_move=[], result=result)
         else:
-            moves += self._log[: self._ending["moves"]].tolist()
+            moves += self._log[: self._ending.moves]
             self.table = self._conversion.table_after(table, self._match, moves)
 
 

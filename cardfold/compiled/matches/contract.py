@@ -4,7 +4,7 @@ In compiled code a move is an integer, of the game's own choosing.
 """
 
 from collections.abc import Sequence
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -109,5 +109,5 @@ class Conversion(Protocol):
 
     def result_of(self, ending: np.void, seats: int) -> Result: ...
 
-    def table_after(self, table: Table, match: np.void, moves: list[int]) -> Table:
+    def table_after(self, table: Table, match: Any, moves: list[int]) -> Table:
         """These led from that table to the unfinished match, with one round's end at most."""

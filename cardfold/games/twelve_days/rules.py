@@ -1,6 +1,6 @@
 """12 Days. rules.md has the rules and our rulings in full."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
 
 from cardfold.engine import (
@@ -82,8 +82,8 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
         return [seat for seat, card in enumerate(state.laid) if card is None] if is_laying else []
 
     def legal_moves(self, state: State, seat: int) -> list[Give | Bid]:
-        move = Give if state.phase == "give" else Bid
-        return [move(card) for card in dict.fromkeys(state.hands[seat])]
+        move: Callable[[int], Give | Bid] = Give if state.phase == "give" else Bid
+        return [*map(move, dict.fromkeys(state.hands[seat]))]
 
     def decide(self, state: State, seat: int, move: Give | Bid) -> Gave | BidLaid:
         if (action := tag_of(type(move))) != state.phase:
@@ -142,7 +142,7 @@ class TwelveDays(Game[State, Give | Bid, AnyEvent]):
             "auctions": state.auctions,
             "discards": state.discards,
             "reshuffles": state.reshuffles,
-            "hand_sizes": [len(hand) for hand in state.hands],
+            "hand_sizes": [*map(len, state.hands)],
             "stock_size": len(state.stock),
         }
         if seat is not None:

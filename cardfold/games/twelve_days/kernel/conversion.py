@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from operator import ne
 
 import msgspec
 import numpy as np
 
-from cardfold.compiled.hands import VALUES, hold, one, pack, unpack
+from cardfold.compiled.hands import VALUES, hold, one, pack, stock_of, unpack
 from cardfold.compiled.jit import compiled
 from cardfold.compiled.kernel import Array, mask
 from cardfold.compiled.lanes import lowest_bit
@@ -22,6 +23,7 @@ from cardfold.games.twelve_days.events import Dealt
 from cardfold.games.twelve_days.imagining import last_reshuffled, open_part
 from cardfold.games.twelve_days.kernel.match import Match
 from cardfold.games.twelve_days.kernel.observation import NOT_LAID, remember
+from cardfold.games.twelve_days.kernel.state import State
 from cardfold.games.twelve_days.rules import HAND_SIZE
 from cardfold.games.twelve_days.schema import DAYS, Auction, Bid, Give, Result, View
 from cardfold.games.unseen import require
@@ -124,34 +126,37 @@ def _values(bits: int) -> Cards:
     return tuple(value for value in range(VALUES) if bits >> value & 1)
 
 
-def table_after(table: Table, match: np.void, moves: list[int]) -> Table:
-    before, seats, now = table.state, table.setup.seats, match["state"]
-    laid = (*before.laid[: seats - len(table.to_move)], *moves)
-    exchanges, auctions, events = before.exchanges, before.auctions, len(moves)
-    gifts = tuple(map(_values, now["gifts"][:seats].tolist()))
-    turn, reshuffles = table.turn + len(laid) // seats, int(now["reshuffles"])
-    if turn > table.turn and before.phase == "give":
-        exchanges, laid, events = (*exchanges, laid[:seats]), laid[seats:], events + 1
-    elif turn > table.turn:
-        winner = next((seat for seat in range(seats) if gifts[seat] != before.gifts[seat]), None)
-        auctions += (Auction(before.day, laid[:seats], winner, before.on_offer),)
-        laid, events = laid[seats:], events + 2 + reshuffles - before.reshuffles
-    hands = now["hands"][:seats].tolist()
+def table_after(table: Table, match: Match, moves: list[int]) -> Table:
+    state, now, seats = table.state, match.state, table.setup.seats
+    laid, events = (*state.laid[: seats - len(table.to_move)], *moves), len(moves)
+    if not state.days:  # just dealt
+        state = replace(state, days=DAYS, gifts=((),) * seats, stock=stock_of(now))
+    if len(laid) >= seats and state.phase == "give":
+        state = replace(state, phase="bid", exchanges=(*state.exchanges, laid[:seats]))
+        laid, events = laid[seats:], events + 1
+    elif len(laid) >= seats:
+        state = _next_day(state, now, laid[:seats])
+        laid, events = laid[seats:], events + 2 + state.reshuffles - table.state.reshuffles
+    hands = now.hands[:seats]
     for seat, card in enumerate(laid):
         hands[seat] -= pack((card,))
-    state = plain.State(
-        days=DAYS,
-        day=(turn + 1) // 2,
-        phase="give" if turn % 2 else "bid",
-        hands=tuple(map(unpack, hands)),
-        laid=(*laid, *(None,) * (seats - len(laid))),
-        stock=tuple(now["stock"][now["top"] : now["bottom"]].tobytes()),
-        discards=unpack(int(now["discards"])),
-        on_offer=_values(int(now["on_offer"])),
-        gifts=gifts,
-        exchanges=exchanges,
-        auctions=auctions,
-        reshuffles=reshuffles,
-    )
     to_move = [*range(len(laid), seats)]
-    return replace(table, state=state, seq=table.seq + events, turn=turn, to_move=to_move)
+    state = replace(state, hands=(*map(unpack, hands),), laid=laid + (None,) * len(to_move))
+    return replace(table, state=state, seq=table.seq + events, turn=now.turn, to_move=to_move)
+
+
+def _next_day(before: plain.State, now: State, bids: Cards) -> plain.State:
+    gifts = tuple(map(_values, now.gifts[: len(bids)]))
+    has_won = [*map(ne, gifts, before.gifts)]
+    winner = has_won.index(True) if any(has_won) else None
+    return replace(
+        before,
+        day=before.day + 1,
+        phase="give",
+        stock=stock_of(now),
+        discards=unpack(now.discards),
+        on_offer=_values(now.on_offer),
+        gifts=gifts,
+        auctions=(*before.auctions, Auction(before.day, bids, winner, before.on_offer)),
+        reshuffles=now.reshuffles,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from cardfold.compiled.hands import hold, pack, unpack
+from cardfold.compiled.hands import hold, pack, stock_of, unpack
 from cardfold.compiled.jit import compiled
 from cardfold.compiled.kernel import Array
 from cardfold.compiled.records import blanks
@@ -79,15 +79,14 @@ def result_of(ending: np.void, seats: int) -> Result:
     return {"outcome": "won", "winners": [left.index(0)], "rounds": rounds, "cards_left": left}
 
 
-def table_after(table: Table, match: np.void, moves: list[int]) -> Table:
-    before, seats, now = table.state, table.setup.seats, match["state"]
-    leader, trick, past, seat = before.leader, before.trick, before.past_tricks, int(now["seat"])
+def table_after(table: Table, match: Match, moves: list[int]) -> Table:
+    before, seats, now = table.state, table.setup.seats, match.state
+    leader, trick, past, seat = before.leader, before.trick, before.past_tricks, now.seat
     for cards in moves:
         trick += (Turn((leader + len(trick)) % seats, unpack(cards)),)
         if len(trick) == seats:
-            leader, trick, past = (seat + int(now["trick"]["to_come"])) % seats, (), (*past, trick)
-    hands = tuple(map(unpack, now["hands"][:seats].tolist()))
-    rest = tuple(now["stock"][now["top"] : now["bottom"]].tobytes())
+            leader, trick, past = (seat + now.trick.to_come) % seats, (), (*past, trick)
+    hands, rest = tuple(map(unpack, now.hands[:seats])), stock_of(now)
     state, has_drawn = plain.State(hands, rest, leader, trick, past), len(rest) < len(before.stock)
     seq = table.seq + len(moves) + len(past) - len(before.past_tricks) + has_drawn
     return replace(table, state=state, seq=seq, turn=table.turn + len(moves), to_move=[seat])
