@@ -1,12 +1,10 @@
 """Requests that reach the service once, whatever is lost on the way."""
 
-import os
 import random
 import secrets
 import socket
 import ssl
 import time
-import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 
@@ -15,6 +13,7 @@ import msgspec
 
 from cardfold import __version__
 from cardfold.client.addresses import root_of
+from cardfold.client.connections import Connections
 from cardfold.client.refusals import refusal_from
 from cardfold.engine import Json
 from cardfold.engine.errors import InvalidInput, Problem
@@ -47,10 +46,7 @@ class Service:
         self.keys = {("POST", path): api_key for path in NEEDS_API_KEY}
         self.keys["GET", "/feed"] = operator_key
         self.retry_seconds, self.timeout, self.has_answered = retry_seconds, timeout, False
-        self._clients: dict[int, httpx.Client] = {}  # a fork must not share its parent's
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_clients": {}}
+        self._connections = Connections(self.login)
 
     def get(self, path: str, token: str | None = None, **query: Parameter) -> Json:
         return self._json(self.send("GET", path, token, query))
@@ -112,13 +108,14 @@ class Service:
         """A reply of success. Every try has the same idempotency key."""
         silence = LONGEST_WAIT if streamed else max(0, float(query.get("wait") or 0))
         connect = self.timeout if self.has_answered else min(self.timeout, FIRST_CONTACT)
-        request = self._client().build_request(
+        timeout = httpx.Timeout(self.timeout + silence, connect=connect)
+        request = httpx.Request(
             method,
             f"{self.root}/v1{path}",
             params={name: value for name, value in query.items() if value is not None},
             content=body,
             headers=self._headers(method, path, token) | {b"Accept": accept.encode()},
-            timeout=httpx.Timeout(self.timeout + silence, connect=connect),
+            extensions={"timeout": timeout.as_dict()},
         )
         failing_since, backoff = None, 0.025
         while True:
@@ -137,7 +134,7 @@ class Service:
 
     def _try(self, request: httpx.Request, streamed: bool) -> httpx.Response:
         try:
-            reply = self._client().send(request, stream=streamed)
+            reply = self._connections.send(request, streamed)
             self.has_answered = True
             if reply.is_success:
                 return reply
@@ -162,20 +159,8 @@ class Service:
         cause = None if isinstance(error, OSError) else error.__cause__ or error.__context__
         return cause is None or self._may_pass(cause)
 
-    def _client(self) -> httpx.Client:
-        if not (client := self._clients.get(os.getpid())):
-            made = httpx.Client(
-                auth=self.login,
-                headers={"User-Agent": f"cardfold/{__version__}"},
-                verify=ssl.create_default_context(),  # the system's authorities, or SSL_CERT_FILE
-                limits=httpx.Limits(max_keepalive_connections=32, keepalive_expiry=60),
-            )
-            weakref.finalize(self, made.close)
-            client = self._clients.setdefault(os.getpid(), made)
-        return client
-
     def _headers(self, method: str, path: str, token: str | None) -> dict[bytes, bytes]:
-        headers = {}
+        headers = {b"User-Agent": f"cardfold/{__version__}".encode(), b"Accept-Encoding": b"gzip"}
         if method == "POST":
             headers[b"Content-Type"] = b"application/json"
             headers[b"Idempotency-Key"] = secrets.token_hex(16).encode()

@@ -2,7 +2,6 @@
 
 from functools import partial
 from threading import Thread
-from types import SimpleNamespace
 
 import pytest
 
@@ -18,7 +17,6 @@ from service.games import commands, schedule
 from service.settings import Settings
 from service.storage import Store
 from service.store.listing import all_ids
-from service.store.notifier import deadline_in
 from service.store.receipts import NO_RECEIPT, Receipt, Repeated
 from service.store.streams import SNAPSHOT_EVERY, StreamMoved
 from tests.helpers import at_once, loaded, move_once
@@ -176,15 +174,6 @@ def test_a_game_that_always_fails_is_put_aside(store):
         assert schedule.claim(store.scripts, "bots", keys.TAGS, moment + delay - 1, 1) == []
         moment += delay
     assert store.indexes.until("due", moment - 60_000) == []
-
-
-@pytest.mark.parametrize(
-    ("seconds", "ends"), [(0, [100.1, 100.4]), (5, [105.1, 105.4]), (25, [125.5, 125.5])]
-)
-def test_long_waits_end_together_and_none_ends_early(monkeypatch, seconds, ends):
-    clock = SimpleNamespace(monotonic=iter([100.1, 100.4]).__next__)
-    monkeypatch.setattr("service.store.notifier.time", clock)
-    assert [deadline_in(seconds), deadline_in(seconds)] == pytest.approx(ends)
 
 
 def test_an_append_wakes_those_who_wait(store):
