@@ -30,9 +30,6 @@ def start() -> Settings:
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
-    # No line shows these, and each request would pay for finding them.
-    logging.logThreads = logging.logMultiprocessing = False
-    logging._srcfile = None
     settings = from_environment()
     logging.getLogger().setLevel(settings.log_level.upper())
     return settings

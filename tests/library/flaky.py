@@ -23,6 +23,8 @@ class Flaky(ThreadingHTTPServer):
     """`fate(request)` gives None, or a reply to send instead, as (status, headers), or else what
     becomes of the service's: LOSE drops it, CUT ends it early, and STALL keeps it for good."""
 
+    request_queue_size = 128
+
     def __init__(self, upstream, fate=lambda request: None, prefix="", tls=None):
         super().__init__(("127.0.0.1", 0), Relay)
         self.upstream, self.fate, self.prefix = upstream.removeprefix("http://"), fate, prefix

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count, islice
 from random import Random
+from threading import Barrier
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
@@ -272,6 +273,20 @@ def test_a_proxy_in_the_environment_is_used(service, monkeypatch):
 
 def play_first(seat):
     return seat.play(first)
+
+
+def test_many_threads_keep_their_connections(server):
+    together = Barrier(50)
+
+    def hold(request):
+        together.wait(30)
+        return 204, {}
+
+    with Flaky(server._service.root, hold) as proxy, ThreadPoolExecutor(50) as pool:
+        game = Client(proxy.url).game("0" * 32, owner_token="t")
+        for _ in range(3):
+            list(pool.map(lambda _: game.delete(), range(50)))
+    assert (len(proxy.seen), len({request.port for request in proxy.seen})) == (150, 50)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
