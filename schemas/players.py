@@ -76,6 +76,7 @@ class MyGame(Reply):
     to_move = many(fields.Integer(), "The seats that owe a move.")
     result = AnyOf("Result", required=True, allow_none=True)
     contest = text("The id of its contest.", allow_none=True)
+    forfeits = many(fields.Integer(), "The seats that have forfeited, and so win nothing.")
     is_owner = fields.Boolean(required=True)
     created_at = text("RFC 3339.")
 

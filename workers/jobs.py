@@ -41,7 +41,7 @@ def play_due_turns(lane: str) -> None:
 
 def _play_claimed(lane: str, tags: list[str]) -> None:
     """A worker claims no more than it can play before its claims run out."""
-    is_quick = lane == schedule.QUICK
+    is_quick = lane in (schedule.QUICK, schedule.EXPERTS)
     for some in [tags] if is_quick else [[tag] for tag in tags]:
         if stopping.is_set():
             return
@@ -57,17 +57,18 @@ def _play_claimed(lane: str, tags: list[str]) -> None:
 
 def run_contests(_queue: str) -> None:
     """Each as news of it comes, and all of them from time to time."""
-    from workers.contests import advance  # with numpy, which the other lanes do without
+    from workers import contests, ledger  # with numpy, which the other lanes do without
 
     end, sweep_at, due = monotonic() + SHIFT_SECONDS, 0.0, set[str]()
     with store().contest_news.listening(schedule.CONTESTS) as inbox:
         while True:
             if is_sweep := (began := monotonic()) >= sweep_at:
                 with _logged("The contests"):
-                    due.update(store().contests.running())
+                    due.update(running := store().contests.running())
+                    ledger.keep_only(running)
             for contest_id in filter(None, due):
                 with _logged(f"Contest {contest_id}"):
-                    advance(store(), contest_id)
+                    contests.advance(store(), contest_id)
             rest = 10 * (monotonic() - began)
             sweep_at = monotonic() + max(SWEEP_SECONDS, min(rest, 5)) if is_sweep else sweep_at
             if stopping.wait(min(rest / 5, 0.05)) or monotonic() >= end:  # news gathers meanwhile

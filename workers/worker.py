@@ -22,7 +22,7 @@ from cardfold.engine.errors import Problem
 from cardfold.games import GAMES
 from service import logs
 from service.games.own_rules import Watchdog
-from service.games.schedule import BACKGROUND, QUICK
+from service.games.schedule import BACKGROUND, EXPERTS, QUICK
 from service.settings import Settings
 from service.store.connection import connect
 from service.store.vitals import WORKERS
@@ -84,7 +84,7 @@ def main(queue: str) -> None:
     else:
         _start(_repeat, "look for work", partial(sweeps.call_for_work, store, queue))
     for game in GAMES.values():
-        if queue == "simulations" or (queue == QUICK and game.choices):
+        if queue == "simulations" or (queue == EXPERTS and game.choices):
             kernels.is_ready(game)
     logging.getLogger("rq.worker").addFilter(_unless_redis_failed)
     redis = connect(store.queue_url, 2, patience=WORKER_TTL)  # RQ blocks on a client of its own

@@ -51,7 +51,7 @@ class LeagueTable:
         """The same with times, and with a cell for each end of an interval."""
         sampled, rows = cache(partial(_sampled_seconds, self.plan)), []
         for entrant, row in self.rows.items():
-            kind, (low, high) = self.log.names[entrant], row["ci95"]
+            kind, (low, high) = self.log.names[entrant], row["ci95"] or (None, None)
             seconds = self.log.seconds_a_move(entrant) if is_own(kind) else sampled(kind)
             rating = {"rating": row["rating"], "rating_low": low, "rating_high": high}
             rest = {name: cell for name, cell in row.items() if name != "ci95"}

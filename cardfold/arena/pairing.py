@@ -1,7 +1,7 @@
 """Who sits where in a contest, whose entrants come and go, and each play at their own pace."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from heapq import nsmallest
 from itertools import combinations, cycle, islice, permutations
 from random import Random
@@ -22,24 +22,29 @@ class Pairing:
         self._tables = 0
 
     def seat(self, lineup: Sequence[int]) -> None:
-        self._games.update(lineup)
-        self._busy.update(lineup)
-        self._met.update(combinations(sorted(lineup), 2))
-        self._sat.update(enumerate(lineup))
+        self._count(lineup, Counter.update)
         self._tables += 1
 
     def leave(self, lineup: Sequence[int], forfeits: Collection[int] = ()) -> None:
         self._busy.subtract(lineup)
         self._idle = self._idle.difference(lineup) | {lineup[seat] for seat in forfeits}
 
-    def tables(self, present: Mapping[int, int]) -> Iterator[tuple[int, ...]]:
-        """Those that can be formed of the entrants present, who each take so many games at once.
-
-        A table counts as seated once it is given out.
-        """
-        while present and (lineup := self._next(present)):
+    def tables(self, present: Mapping[int, int], most: int) -> list[tuple[int, ...]]:
+        """Those to seat next, of the entrants present, who each take so many games at once."""
+        lineups = list[tuple[int, ...]]()
+        while present and len(lineups) < most and (lineup := self._next(present)):
             self.seat(lineup)
-            yield lineup
+            lineups.append(lineup)
+        for lineup in lineups:  # they are only proposed
+            self._count(lineup, Counter.subtract)
+        self._tables -= len(lineups)
+        return lineups
+
+    def _count(self, lineup: Sequence[int], change: Callable[..., None]) -> None:
+        change(self._games, lineup)
+        change(self._busy, lineup)
+        change(self._met, combinations(sorted(lineup), 2))
+        change(self._sat, enumerate(lineup))
 
     def _next(self, present: Mapping[int, int]) -> tuple[int, ...] | None:
         games, lots = self._games, Random(self._tables)
@@ -50,8 +55,7 @@ class Pairing:
             return None
         free = [n for n in present if self._busy[n] < present[n]]
         first, *others = nsmallest(SHORTLIST, free, key=lambda n: (games[n], lots.random()))
-        slowest = min((games[n] for n in present if n not in self._idle), default=games[first])
-        if self.keeps_level and games[first] > slowest + MOST_AHEAD:
+        if self.keeps_level and self._is_too_far_ahead(first, present):
             return None
         others += range(self.house)
         if len(others) >= self.seats - 1:
@@ -60,6 +64,12 @@ class Pairing:
             house = islice(cycle(sorted(range(self.house), key=games.__getitem__)), self.seats)
             return self._in_seats([first, *others, *house][: self.seats])
         return None
+
+    def _is_too_far_ahead(self, entrant: int, present: Mapping[int, int]) -> bool:
+        """Nobody waits for one who has chosen fewer games at once, as a person does."""
+        most = max(present.values())
+        awaited = (n for n in present if present[n] == most and n not in self._idle)
+        return any(self._games[entrant] > self._games[n] + MOST_AHEAD for n in awaited)
 
     def _with_rivals(self, first: int, others: list[int], lots: Random) -> list[int]:
         """Few games count for much, but latecomers must not meet only each other."""

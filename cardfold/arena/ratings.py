@@ -16,6 +16,7 @@ import numpy as np
 from cardfold.compiled.kernel import Array
 
 ELO = 400 / log(10)  # 400 points are ten times the strength
+HOUSE = -1  # in place of an entrant
 PRIOR_WINS = 0.5  # for each entrant, so that one without any still has a rating
 
 
@@ -23,45 +24,64 @@ class Ratings:
     """`graded` shares are anything between winning and losing, so their spread is measured."""
 
     def __init__(self, entrants: int, seats: int, graded: bool = False) -> None:
-        self.entrants, self.seats, self.graded = entrants, seats, graded
+        self.seats, self.graded = seats, graded
         self._wins = np.zeros((entrants + 1, entrants + 1))  # by winner and rival, the house last
         self._games: Counter[tuple[int, ...]] = Counter()  # by who took part, in order
         self._products: dict[tuple[int, ...], Array] = defaultdict(lambda: np.zeros(1))
 
     def add(self, lineups: Array, shares: Array) -> None:
         """Each has a row for each game and a column for each seat. Shares sum to 1 or less."""
-        lineups = np.column_stack([lineups, np.full(len(lineups), self.entrants)])
+        tables, order = np.sort(lineups), lineups.argsort()
+        lineups = np.column_stack([lineups, np.full(len(lineups), HOUSE)])
         shares = np.column_stack([shares, (1 - shares.sum(axis=1)).round(9).clip(0)])
         np.add.at(self._wins, (lineups[:, :, None], lineups[:, None, :]), shares[:, :, None])
-        self._games.update(tables := list(map(tuple, np.sort(lineups).tolist())))
+        self._games.update(keys := list(map(tuple, tables.tolist())))
         if self.graded:
-            in_order = np.take_along_axis(shares, lineups.argsort(), 1)
-            for table, own in zip(tables, in_order, strict=True):
+            in_order = np.column_stack([np.take_along_axis(shares, order, 1), shares[:, HOUSE]])
+            for table, own in zip(keys, in_order, strict=True):
                 self._products[table] = self._products[table] + np.outer(own, own)
 
+    def add_entrants(self, count: int) -> None:
+        for axis in (0, 1):
+            self._wins = np.insert(self._wins, [HOUSE] * count, 0, axis)
+
     def fit(self) -> Array:
-        """For each entrant, its rating and the ends of a 95% interval. The mean strength is 0."""
+        """For each entrant, its rating and the ends of a 95% interval. The mean strength is 0.
+
+        One without a game is left out, or its doubt would be everyone's. It gets NaN.
+        """
+        tables = np.array(list(self._games), np.int64).reshape(-1, self.seats)
+        rated, ratings = np.unique(tables), np.full((len(self._wins) - 1, 3), np.nan)
+        if len(rated) > 1:
+            ratings[rated] = self._fit(rated, rated.searchsorted(tables))
+        return ratings
+
+    def _fit(self, rated: Array, tables: Array) -> Array:
         import choix  # with scipy, it takes long to load
 
-        house = int(self._wins[-1].any())
-        size, seats = self.entrants + house, self.seats + house
+        entrants, house = len(rated), int(self._wins[HOUSE].any() or self.seats == 1)
+        size, seats = entrants + house, self.seats + house
+        if house:
+            rated, tables = (
+                np.append(rated, HOUSE),
+                np.pad(tables, [(0, 0), (0, 1)], constant_values=entrants),
+            )
         rivals = 1 - np.eye(size)
         prior = rivals * PRIOR_WINS * (seats - 1) / (size - 1)
-        wins = rivals * self._wins[:size, :size] + prior
+        wins = rivals * self._wins[np.ix_(rated, rated)] + prior
         strengths = np.exp(choix.ilsr_pairwise_dense(wins, max_iter=100_000))
         odds = strengths[:, None] / (strengths[:, None] + strengths)
         bread = np.linalg.pinv(_information(wins, odds), rcond=1e-12)
-        meat = self._variance(strengths, odds, seats, (seats - 1) * _information(prior, odds))
-        shares = strengths[: self.entrants] / strengths[: self.entrants].sum()
-        slopes = (np.eye(self.entrants, size) - np.pad(shares, (0, house))) @ bread
+        meat = self._variance(strengths, odds, tables, (seats - 1) * _information(prior, odds))
+        shares = strengths[:entrants] / strengths[:entrants].sum()
+        slopes = (np.eye(entrants, size) - np.pad(shares, (0, house))) @ bread
         variances = ((slopes @ meat) * slopes).sum(axis=1)
         ends = _interval(shares, variances)
-        return np.asarray(ELO * np.log(self.entrants * np.column_stack([shares, ends])))
+        return np.asarray(ELO * np.log(entrants * np.column_stack([shares, ends])))
 
-    def _variance(self, strengths: Array, odds: Array, seats: int, of_prior: Array) -> Array:
+    def _variance(self, strengths: Array, odds: Array, tables: Array, of_prior: Array) -> Array:
         """Of the likelihood's gradient: over whoever might have won, or else as it was seen."""
-        tables = np.array([table[:seats] for table in self._games], np.int64).reshape(-1, seats)
-        rows, columns = tables[:, :, None], tables[:, None, :]
+        rows, columns, seats = tables[:, :, None], tables[:, None, :], tables.shape[1]
         gradients = -odds[columns, rows]  # by table, winner and entrant
         gradients -= gradients.sum(axis=2, keepdims=True) * np.eye(seats)
 

@@ -38,7 +38,7 @@ def as_function(name: str, game: str = "", move_seconds: float | None = None) ->
     warn = partial(print, name, file=sys.stderr)
     with closing(process_class(name)(name, game, move_seconds, Event(), warn)) as bot:
         try:
-            bot.load()
+            bot.start()
         except Broken as why:
             raise Unusable(f"{name} {why}") from None
         yield choose

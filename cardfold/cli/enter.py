@@ -13,12 +13,20 @@ import click
 )
 @click.option("--name", required=True, help="Your name in its table.")
 @click.option(
+    "--at-once",
+    type=click.IntRange(1),
+    help="Fewer games at a time than the contest gives. Each has a process of the bot's.",
+)
+@click.option("--key", envvar="CARDFOLD_PLAYER_KEY", help="Of a player that you already are.")
+@click.option(
     "--keys",
     type=click.Path(dir_okay=False, path_type=Path),
     default=".cardfold-keys.json",
     help="Where your key is kept, so that you can come back as the same player.",
 )
-def enter(url: str, bot: str, code: str, name: str, keys: Path) -> None:
+def enter(
+    url: str, bot: str, code: str, name: str, at_once: int | None, key: str | None, keys: Path
+) -> None:
     """Enter a bot in a contest, and play until that has ended.
 
     URL is the contest's address, in the API or on the page. BOT is a built-in one, FILE.py,
@@ -30,4 +38,4 @@ def enter(url: str, bot: str, code: str, name: str, keys: Path) -> None:
     """
     from cardfold.cli.entrant import take_part
 
-    take_part(url, bot.strip(), code, name.strip(), keys)
+    take_part(url, bot.strip(), code, name.strip(), at_once, key, keys)

@@ -4,11 +4,13 @@ import json
 import re
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from math import inf
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from random import Random
 from threading import Event, Thread
 
@@ -22,6 +24,7 @@ from cardfold.client.addresses import root_of
 from cardfold.client.games import Choose
 from cardfold.engine import InvalidInput, Json, Problem, Unusable
 from cardfold.engine.words import literal, look_of
+from cardfold.machine import CORES
 from cardfold.players.channel import Broken
 from cardfold.players.faults import FAULTS_TOLD
 
@@ -30,66 +33,83 @@ MOST_FAULTS = 10  # in a row, after which the bot leaves, and so holds nobody up
 STANDING_SECONDS = 5
 
 
-def take_part(url: str, bot: str, code: str, name: str, keys: Path) -> None:
+def take_part(
+    url: str, bot: str, code: str, name: str, fewer: int | None, key: str | None, keys: Path
+) -> None:
     if not (found := ADDRESS.fullmatch(url.strip().strip("<>"))):
         raise Unusable("A contest's address is like http://127.0.0.1:8000/#/contest/ID.")
-    client = Client(found[1], retry_seconds=inf)
+    client = Client(found[1], retry_seconds=inf, contest=found[2].lower())
     contest = client.contest(found[2].lower())
     terms = contest.view()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    at_once, root = (
+        min(fewer or terms["at_once"], terms["at_once"]),
+        root_of(found[1]).copy_with(userinfo=b""),
+    )
     with ExitStack() as stack:
-        bots = Bots(
-            bot, lambda: stack.enter_context(as_function(bot, terms["game"], terms["move_seconds"]))
-        )
-        player = _player(client, str(root_of(found[1]).copy_with(userinfo=b"")), name, keys)
-        player.enter(contest.id, code)
+        start = partial(as_function, bot, terms["game"], terms["move_seconds"])
+        chooses = [stack.enter_context(start())]  # alone, so that a failure is told once
+        with ThreadPoolExecutor(CORES) as pool:  # all before the entry, as then the clocks run
+            chooses += pool.map(stack.enter_context, [start() for _ in range(at_once - 1)])
+        player = _player(client, str(root), name, key, keys)
+        player.enter(contest.id, code, name=name, at_once=at_once)
         click.echo(f"{literal(name)} has entered {literal(terms['name'])}.")
         stack.callback((ended := Event()).set)
         Thread(target=_keep_showing, args=(contest, player, ended), daemon=True).start()
-        player.play_each(lambda seat, _: bots.play(seat), [contest.id])
+        player.play_each(Bots(bot, chooses).play)
     click.echo(f"The contest has ended. {_standing(contest.view(), player)}")
 
 
-def _player(client: Client, root: str, name: str, file: Path) -> RemotePlayer:
-    """The same as before in this folder, unless the server no longer knows that key."""
+def _player(client: Client, root: str, name: str, key: str | None, file: Path) -> RemotePlayer:
+    """That of the key, or else the same as before in this folder, if the server still knows it."""
     with FileLock(f"{file}.lock"):
         kept = read_json(str(file)).value if file.exists() else {}
         if not isinstance(kept, dict) or not all(isinstance(own, dict) for own in kept.values()):
             raise Unusable(f"{file} is no file of keys. Move it away, or name another with --keys.")
         own = kept.setdefault(root, {})  # no other server may be shown a key
-        if key := own.get(look_of(name)):
-            try:
-                (player := client.player(key)).me()
-                return player
-            except Problem as problem:
-                if problem.code != "unauthorized":
-                    raise
-                click.echo(f"The key in {file} is void, so this is a new player.", err=True)
-        own[look_of(name)] = (player := client.register(name)).key
+        if key:
+            (player := client.player(key)).me()
+        else:
+            player = _known(client, own.get(look_of(name)), file) or client.register(name)
+        own[look_of(name)] = player.key
         (draft := Path(f"{file}.new")).touch(0o600)
         draft.write_text(json.dumps(kept, indent=2))
         draft.replace(file)
         return player
 
 
-class Bots:
-    """As in the arena, each process sees one game at a time. The first is started at once."""
+def _known(client: Client, key: str | None, file: Path) -> RemotePlayer | None:
+    try:
+        return player if key and (player := client.player(key)).me() else None
+    except Problem as problem:
+        if problem.code != "unauthorized":
+            raise
+    told = f"The key in {file} is void, so this is a new player."
+    click.echo(f"{told} If you have replaced it, give the new one as --key.", err=True)
+    return None
 
-    def __init__(self, name: str, start: Callable[[], Choose]) -> None:
-        self.name, self._start, self._idle = name, start, SimpleQueue[Choose]()
+
+class Bots:
+    """As in the arena, each process sees one game at a time."""
+
+    def __init__(self, name: str, chooses: Iterable[Choose]) -> None:
+        self.name, self._idle = name, SimpleQueue[Choose]()
         self._faults = self._in_a_row = 0
-        self._idle.put(start())
+        for choose in chooses:
+            self._idle.put(choose)
 
     def play(self, seat: RemoteSeat) -> None:
+        choose = self._idle.get()
         try:
-            choose = self._idle.get_nowait()
-        except Empty:
-            choose = self._start()
+            self._play_to_the_end(seat, choose)
+        finally:
+            self._idle.put(choose)
+
+    def _play_to_the_end(self, seat: RemoteSeat, choose: Choose) -> None:
         while not self._plays_on(seat, choose):
             view = turn = seat.view()
             while view["legal_moves"] and view["turn"] == turn["turn"]:  # the clock will move
                 view = seat.view(wait=inf, after=view["seq"])
-        self._idle.put(choose)
 
     def _plays_on(self, seat: RemoteSeat, choose: Choose) -> bool:
         """To the game's end, or else to a fault."""
@@ -130,7 +150,7 @@ def _standing(view: Json, player: RemotePlayer) -> str:
             else "No game of yours has ended."
         )
     rating = "rating {:+.0f} ({:+.0f} to {:+.0f})".format(row["rating"], *row["ci95"])
-    record = f"{row['win_rate']:.1%} won of {row['games']:,} games, {row['faults']:,} faults"
+    record = f"{row['win_rate']:.1%} won of {row['games']:,}, faults: {row['faults']:,}"
     return (
         f"{literal(row['name'])} is in place {place} of {len(view['table'])}: {rating}, {record}."
     )

@@ -58,13 +58,13 @@ def print_league(spec: GameSpec, rows: list[Json], seconds: float) -> None:
     seats, paid = len(spec.players), ["payoff"] * GAMES[spec.game].has_own_payoffs
     headings = ["rating", "95% interval", *paid, "win rate", "games", "faults", "a move"]
     table, games = table_of("Bot", *headings), sum(row["games"] for row in rows) // seats
-    narrowest = min(row["rating_high"] - row["rating_low"] for row in rows)
+    narrowest = min((r["rating_high"] - r["rating_low"] for r in rows if r["games"]), default=4)
     rating = f"{{:+.{int(narrowest < 4)}f}}".format
     for row in rows:
         table.add_row(
             row["bot"],
-            rating(row["rating"]),
-            f"{rating(row['rating_low'])} to {rating(row['rating_high'])}",
+            rating(row["rating"]) if row["games"] else "",
+            f"{rating(row['rating_low'])} to {rating(row['rating_high'])}" if row["games"] else "",
             *(f"{row['mean_payoff']:+,.3f}" if row["games"] else "" for _ in paid),
             f"{row['win_rate']:.1%}" if row["games"] else "",
             f"{row['games']:,}",

@@ -31,7 +31,7 @@ class Client:
 
     `api_key` is by default CARDFOLD_API_KEY, and `operator_key` CARDFOLD_OPERATOR_KEY or else
     `api_key`. A request is tried again for `retry_seconds` after its first failure. A reply that
-    is `timeout` seconds late counts as lost.
+    is `timeout` seconds late counts as lost. With a `contest`, its players are absent from others.
     """
 
     def __init__(
@@ -42,10 +42,12 @@ class Client:
         operator_key: str | None = None,
         retry_seconds: float = 90,
         timeout: float = 30,
+        contest: str | None = None,
     ) -> None:
         key = os.environ.get("CARDFOLD_API_KEY", "") if api_key is None else api_key
         operator_key = operator_key or os.environ.get("CARDFOLD_OPERATOR_KEY") or key
         self._service = Service(url, key, operator_key, retry_seconds, timeout)
+        self._service.contest = contest
 
     def __repr__(self) -> str:
         return f"<Client of {self._service.root}>"

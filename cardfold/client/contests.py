@@ -49,7 +49,7 @@ class RemoteContest:
 
     def recompute(self) -> list[Json]:
         """Its table, worked out here from its games' records, each of which is played again."""
-        from cardfold.arena.standings import Standings
+        from cardfold.arena.standings import Outcome, Standings
         from cardfold.lookup import load_game
 
         games, view = list(self.games()), self.view()
@@ -58,9 +58,8 @@ class RemoteContest:
         for game in games:
             end = cardfold.replay(self._service.get(f"{path_of('games', game['id'])}/record"))
             result, lineup = end.result or {}, list(map(names.index, game["names"]))
-            standings.add_games(
-                [(lineup, result["winners"], game["forfeits"])], [end.payoffs(result)]
-            )
+            outcome = Outcome(lineup, result["winners"], end.payoffs(result), game["forfeits"])
+            standings.add_games([outcome])
         counts = standings.counts()
         return [
             {"name": names[n], **rating, **counts[n]} for n, rating in standings.ratings().items()

@@ -1,6 +1,7 @@
 """A registered player on a service."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent import futures
 from concurrent.futures import Future
 from functools import partial
 from queue import SimpleQueue
@@ -14,6 +15,7 @@ from cardfold.client.service import LONGEST_WAIT, Service
 from cardfold.engine import Json, Problem
 
 MOST_GAMES = 64  # that are played at once
+QUEUE_SHARE = 0.25  # of a move's time, for which it waits for the caller's thread
 
 
 class RemotePlayer:
@@ -69,18 +71,17 @@ class RemotePlayer:
         self._service.delete("/me", self.key)
 
     def play(self, choose: Choose, rng: Random | None = None) -> None:
-        """Move with `choose(view, rng)`, in this thread, until all its contests have ended."""
-        rng = rng or Random()
-        self.play_each(lambda seat, here: seat.play(partial(here, choose), rng))
+        """Move with `choose(view, rng)` until all its contests have ended.
 
-    def play_each(
-        self, play_seat: Callable[..., object], contests: Collection[str] | None = None
-    ) -> None:
-        """Call `play_seat(seat, here)` in a thread for each game, or each of these contests'.
-
-        `here(function, *arguments)` has this thread call something.
+        That is called in this thread, but for a turn that would run out of time in the queue.
         """
-        _Games(self, play_seat, contests).run()
+        rng = rng or Random()
+        games = _Games(self, lambda seat: seat.play(partial(games.in_turn, choose), rng))
+        games.run()
+
+    def play_each(self, play_seat: Callable[[RemoteSeat], object]) -> None:
+        """Likewise, call this in a thread for each game."""
+        _Games(self, play_seat).run()
 
     def _seat(self, view: Json) -> RemoteSeat:
         return RemoteSeat(RemoteGame(self._service, view["id"]), view["seat"], self.key)
@@ -89,13 +90,8 @@ class RemotePlayer:
 class _Games:
     """One thread looks for new games, and each game gets one. They hand work to the caller's."""
 
-    def __init__(
-        self,
-        player: RemotePlayer,
-        play_seat: Callable[..., object],
-        contests: Collection[str] | None,
-    ) -> None:
-        self.player, self.play_seat, self.contests = player, play_seat, contests
+    def __init__(self, player: RemotePlayer, play_seat: Callable[[RemoteSeat], object]) -> None:
+        self.player, self.play_seat, self.contest = player, play_seat, player._service.contest
         self.tasks: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self.playing, self.others, self.stopped = set[str](), set[str](), Event()
 
@@ -117,10 +113,17 @@ class _Games:
 
         Thread(target=guarded, daemon=True).start()
 
-    def _here(self, function: Callable[..., object], *arguments: object) -> object:
-        answers: SimpleQueue[object] = SimpleQueue()
-        self.tasks.put(lambda: answers.put(function(*arguments)))
-        return answers.get()
+    def in_turn(self, choose: Choose, view: Json, rng: Random) -> Mapping[str, object]:
+        """Have the caller's thread choose, unless it is busy for too long."""
+        answer = Future[Mapping[str, object]]()
+
+        def task() -> None:
+            if answer.set_running_or_notify_cancel():
+                answer.set_result(choose(view, rng))
+
+        self.tasks.put(task)
+        futures.wait([answer], view["move_seconds"] and QUEUE_SHARE * view["move_seconds"])
+        return choose(view, rng) if answer.cancel() else answer.result()
 
     def _find_games(self) -> None:
         wait = 0
@@ -139,8 +142,8 @@ class _Games:
         self.tasks.put(None)
 
     def _take_on(self, views: list[Json]) -> bool:
-        if self.contests is not None:
-            self.others |= {view["id"] for view in views if view["contest"] not in self.contests}
+        if self.contest:
+            self.others |= {view["id"] for view in views if view["contest"] != self.contest}
         new = [view for view in views if view["id"] not in (*self.playing, *self.others)]
         for view in (new := new[: MOST_GAMES - len(self.playing)]):
             self.playing.add(view["id"])
@@ -149,7 +152,7 @@ class _Games:
 
     def _play(self, seat: RemoteSeat) -> None:
         try:
-            self.play_seat(seat, self._here)
+            self.play_seat(seat)
         except Problem as problem:
             if problem.code not in ("not_found", "rules_failed", "damaged"):  # only that game's end
                 raise
@@ -157,5 +160,5 @@ class _Games:
 
     def _have_ended(self) -> bool:
         entered = self.player.me()["contests"]
-        ours = (one for one in entered if self.contests is None or one["id"] in self.contests)
+        ours = (one for one in entered if self.contest in (None, one["id"]))
         return all(contest["status"] == "finished" for contest in ours)

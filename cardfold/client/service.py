@@ -46,6 +46,7 @@ class Service:
         self.keys = {("POST", path): api_key for path in NEEDS_API_KEY}
         self.keys["GET", "/feed"] = operator_key
         self.retry_seconds, self.timeout, self.has_answered = retry_seconds, timeout, False
+        self.contest: str | None = None  # the only one that its player is there for
         self._connections = Connections(self.login)
 
     def get(self, path: str, token: str | None = None, **query: Parameter) -> Json:
@@ -161,6 +162,8 @@ class Service:
 
     def _headers(self, method: str, path: str, token: str | None) -> dict[bytes, bytes]:
         headers = {b"User-Agent": f"cardfold/{__version__}".encode(), b"Accept-Encoding": b"gzip"}
+        if self.contest:
+            headers[b"Cardfold-Contest"] = self.contest.encode()
         if method == "POST":
             headers[b"Content-Type"] = b"application/json"
             headers[b"Idempotency-Key"] = secrets.token_hex(16).encode()

@@ -63,6 +63,8 @@ def view_in_words(game: Game, view: Json) -> Iterator[str]:
         until = f", until {view['deadline']}" if view["deadline"] else ""
         movers = " and ".join(map(str, view["to_move"]))
         yield f"\nTurn {view['turn']}. To move: seat {movers}{until}."
+    for left in view.get("forfeits", ()):
+        yield f"Seat {left} has used up its time and forfeited, so it wins nothing."
     if view["legal_moves"]:
         yield f"Send one of these as the body of POST /v1/games/{view['id']}/moves:"
         yield from map(literal, view["legal_moves"])

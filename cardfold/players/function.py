@@ -49,9 +49,9 @@ class OwnBot(ABC):
     @abstractmethod
     def ask(self, view: Json, word: int) -> bytes: ...
 
-    def load(self) -> object:
+    def load(self) -> None:
         """See that it can start."""
-        return None
+        return
 
     def close(self, grace: float = 0) -> None:
         """End its process. It gets a new one if it is asked again."""

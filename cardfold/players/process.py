@@ -53,6 +53,10 @@ class Process(OwnBot):
         if channel:
             channel.close(grace)
 
+    def start(self) -> Channel:
+        """Ahead of its first move. A blank does no harm before a line of JSON."""
+        return self._start(b" ")
+
     @abstractmethod
     def _launch(self, questions: int, answers: int, prints: int) -> Child: ...
 
@@ -81,13 +85,16 @@ class Script(Process):
     """`file.py:function` or `module:function`, for which `script_main` is the program."""
 
     def ask(self, view: Json, word: int) -> bytes:
-        line = self._exchange(self.channel or self.load(), _question(view, word))
+        line = self._exchange(self.channel or self.start(), _question(view, word))
         if line.startswith(script_main.FAILED):
             raise BadAnswer(f"raised an error.\n{script_main.failure_in(line)}")
         return line
 
-    def load(self) -> Channel:
-        if (channel := self._start(b" ")).heard:  # it speaks unasked only if its import fails
+    def load(self) -> None:
+        self.start()
+
+    def start(self) -> Channel:
+        if (channel := super().start()).heard:  # it speaks unasked only if its import fails
             raise CannotStart(script_main.failure_in(channel.receive(None)))
         return channel
 
@@ -120,7 +127,7 @@ class Program(Process):
 
     def load(self) -> None:
         """A trial run, which ends as soon as it reads, and so before it has a line to act on."""
-        self._start(b" ")
+        self.start()
         self.close()
 
     def _launch(self, questions: int, answers: int, prints: int) -> Child:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec import UNSET, UnsetType
 
-from cardfold.engine.errors import Problem
+from cardfold.engine import Problem, invalid
 from cardfold.engine.events import Seat
 from cardfold.engine.table import Table
 from service.api.call import Call
 from service.api.tokens import PLAYER_KEY, hash_token
-from service.storage import Store
+from service.keys import ID
 
 
 class Caller(NamedTuple):
@@ -42,35 +42,46 @@ class Registered(NamedTuple):
     name: str
 
 
-def player_of(store: Store, token: str | None) -> Registered | None:
+def player_of(call: Call, token: str | None) -> Registered | None:
     """None for what is no player's key. Any request with one shows that its player is there."""
     if not (found := PLAYER_KEY.fullmatch(token or "")):
         return None
     try:
-        player = store.players.load(found[1]).state
+        player = call.store.players.load(found[1]).state
     except Problem as problem:
         if problem.code != "not_found":
             raise
     else:
         if hmac.compare_digest(player.key_hash, hash_token(found[0])):
-            store.presence.note(found[1])
+            call.store.presence.note(presence_of(call, found[1]))
             return Registered(found[1], player.name)
     raise Problem("unauthorized", "This key has been replaced, or its player is not known here.")
 
 
+def presence_of(call: Call, player_id: str) -> str:
+    """For all the player's contests, unless the request names one."""
+    named = call.header("Cardfold-Contest")
+    if named and not ID.fullmatch(named):
+        raise invalid({"Cardfold-Contest": ["Must be a contest's id."]})
+    return player_id + (named or "")
+
+
 def require_player(call: Call) -> Registered:
     call.check_size()
-    if not (player := player_of(call.store, call.token())):
-        detail = (
-            "This needs a player's key, as `Authorization: Bearer …`. POST /v1/players gives one."
+    if not (player := player_of(call, call.token())):
+        sent = (
+            "This token is no player's key. Send one"
+            if call.token()
+            else "This needs a player's key,"
         )
+        detail = f"{sent} as `Authorization: Bearer …`. POST /v1/players gives one."
         raise Problem("unauthorized", detail)
     return player
 
 
 def identify(call: Call, owner_hash: str | None, seats: Sequence[Seat] = ()) -> Caller:
     call.check_size()
-    if player := player_of(call.store, call.token()):
+    if player := player_of(call, call.token()):
         return Caller(player=player.id)
     return _holder_of(call.token_hash(), owner_hash, seats)
 

@@ -35,7 +35,7 @@ from service.store import listing
 from service.store.receipts import Repeated
 from service.store.streams import Stored
 
-UNRATED = {"rating": 0.0, "ci95": None, "win_rate": None, "mean_payoff": None}
+UNRATED = {"ci95": None, "win_rate": None, "mean_payoff": None}
 UNPLAYED = UNRATED | {"games": 0, "faults": 0, "forfeits": 0}
 
 
@@ -108,13 +108,18 @@ def _facts(contest_id: str, contest: Contest) -> Json:
 
 def _show(store: Store, contest_id: str, stored: Stored[Contest]) -> Json:
     entrants, kept = stored.state.entrants, dict(enumerate(rows_of(stored)))
-    present = {None, *store.presence.among([one.player for one in entrants if one.player])}
+    lowest = min((row.get("rating", 0.0) for row in kept.values()), default=0.0)
+    present = {
+        None,
+        *store.presence.among([one.player for one in entrants if one.player], contest_id),
+    }
     rows = [
         {
             "player": one.player,
             "name": one.name,
             "rank": n,
             **UNPLAYED,
+            "rating": lowest,
             **kept.get(n, {}),
             "present": one.player in present,
         }
@@ -228,13 +233,14 @@ def list_contest_games(call: Call[ContestGamesQuery], contest_id: str) -> Respon
 
 def _game(contest: Contest, place: int, game: Counted) -> Json:
     entrants = [contest.entrants[number] for number in game.lineup]
+    lowest = GAMES[contest.terms.game].payoff_range[0]
     return {
         "id": game.game_id,
         "place": place,
         "players": [entrant.player for entrant in entrants],
         "names": [entrant.name for entrant in entrants],
-        "winners": game.winners,
-        "payoffs": game.payoffs,
+        "winners": [seat for seat in game.winners if seat not in game.forfeits],
+        "payoffs": [lowest if s in game.forfeits else paid for s, paid in enumerate(game.payoffs)],
         "forfeits": game.forfeits,
         "faults": game.faults,
         "finished_at": timestamp(game.at or 0),

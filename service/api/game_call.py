@@ -45,7 +45,7 @@ class GameCall:
         self.idempotency = call.idempotency(scope, game_id[0])
         self.stored = recalled or self.log.load(game_id, self.idempotency.receipt_key)
         call.check_size()
-        self.player = player_of(call.store, call.token())
+        self.player = player_of(call, call.token())
         if not (voids_token and self.stored.receipt):  # by an earlier try of this very request
             self._identify(self.table)
 
@@ -93,7 +93,7 @@ class GameCall:
 
     def check_key(self) -> None:
         """After a wait, during which it may have been replaced."""
-        player_of(self.call.store, self.call.token())
+        player_of(self.call, self.call.token())
 
     def refuse_in_a_contest(self, what: str) -> None:
         if self.table.created.contest:

@@ -25,7 +25,7 @@ from schemas.players import (
 from schemas.requests import EmptyRequest
 from service.api import guards
 from service.api.call import Call
-from service.api.callers import require_player
+from service.api.callers import presence_of, require_player
 from service.api.game_call import view_of
 from service.api.hangups import on_hangup
 from service.api.routing import Route, no_content, reply
@@ -101,6 +101,7 @@ def _listed(game: StoredGame, player: str) -> Json:
         "to_move": table.to_move,
         "result": table.result,
         "contest": table.created.contest,
+        "forfeits": table.forfeits,
         "is_owner": table.created.owner == player,
         "created_at": timestamp(table.created_at),
     }
@@ -114,7 +115,10 @@ def list_my_turns(call: Call[TurnsQuery]) -> Response:
     with store.turns.listening(player) as inbox:
         if (views := _turns(store, player, skipped)) or not query.wait:
             return reply({"views": views})
-        with store.presence.waiting(player), on_hangup(call, partial(inbox.put, ENDED)):
+        with (
+            store.presence.waiting(presence_of(call, player)),
+            on_hangup(call, partial(inbox.put, ENDED)),
+        ):
             while not (views or store.notifier.closed):
                 if not (news := inbox.take(until - time.monotonic())):
                     break

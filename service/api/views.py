@@ -18,7 +18,6 @@ from service.api.callers import caller_at, player_of
 from service.api.game_call import ends_wait, view_of
 from service.api.routing import Route, reply
 from service.games import own_rules
-from service.storage import Store
 
 
 class Looked(NamedTuple):
@@ -30,13 +29,13 @@ class Looked(NamedTuple):
 def get_views(call: Call[WaitQuery]) -> Response:
     """The views of several games, each with its own token. One game's problem spoils no other."""
     games, wait = call.body(ViewsRequest).games, call.query().wait
-    found = [_look(call.store, game) for game in games]
+    found = [_look(call, game) for game in games]
     if wait and games and not _any_ends_wait(found):
         channels = [keys.game(game.id, "events") for game in games]
         with closing(call.store.notifier.changes(set(channels), wait)) as changes:
             for changed in changes:
                 for n in (n for n, channel in enumerate(channels) if channel in changed):
-                    found[n] = _look(call.store, games[n])
+                    found[n] = _look(call, games[n])
                 if _any_ends_wait(found):
                     break
     return reply({"results": [looked.result for looked in found]})
@@ -46,14 +45,14 @@ def _any_ends_wait(found: Iterable[Looked]) -> bool:
     return any(looked.ends_wait for looked in found)
 
 
-def _look(store: Store, asked: WatchedGame) -> Looked:
+def _look(call: Call, asked: WatchedGame) -> Looked:
     result, token, after = {"id": asked.id}, asked.token, asked.after
     try:
-        game = store.log.load(asked.id)
+        game = call.store.log.load(asked.id)
         token = None if token is None else token.strip()
-        seat = caller_at(game.table, token, player_of(store, token)).seat
+        seat = caller_at(game.table, token, player_of(call, token)).seat
         game.require_sound()
-        view = view_of(store, game, seat) if game.table.seq > (after or 0) else None
+        view = view_of(call.store, game, seat) if game.table.seq > (after or 0) else None
     except Exception as error:
         if not (problem := error if isinstance(error, Problem) else own_rules.failure(error)):
             raise

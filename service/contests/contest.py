@@ -176,9 +176,12 @@ def _house(bots: tuple[str, ...]) -> tuple[Entrant, ...]:
 
 
 def enter(contest: Contest, player: str, name: str, at_once: int | None) -> list[AnyEvent]:
-    pace: list[AnyEvent] = [] if at_once is None else [PaceSet(player, at_once)]
-    if known := contest.entrant(player):
-        return pace if known.at_once != at_once and contest.status != "finished" else []
+    known, most = contest.entrant(player), contest.terms.at_once
+    so_far = contest.games_at_once(known) if known else most
+    changes_pace = at_once is not None and min(at_once, most) != so_far
+    pace: list[AnyEvent] = [PaceSet(player, at_once or 0)] * changes_pace
+    if known:
+        return pace if contest.status != "finished" else []
     if contest.is_closed or contest.status == "finished":
         raise Problem("contest_over", "This contest takes no more entrants.")
     if look_of(name) in (look_of(entrant.name) for entrant in contest.entrants):

@@ -1,4 +1,4 @@
-"""The turns that are due to bots and clocks, in three lanes, each with workers of its own.
+"""The turns that are due to bots and clocks, in four lanes, each with workers of its own.
 
 So a person whose bots are quick waits neither for slow bots, nor for games that nobody watches.
 The append that makes a turn due notes it in its lane's index, and wakes the workers.
@@ -7,17 +7,18 @@ The append that makes a turn due notes it in its lane's index, and wakes the wor
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cardfold.engine import Game
-from cardfold.engine.events import RANDOM
+from cardfold.compiled import QUICK_BOTS
+from cardfold.engine.events import RANDOM, SEARCH
 from cardfold.engine.table import Table
 from cardfold.games import BUILT_IN
 from service import keys
 from service.store.batcher import Command
 from service.store.script import Call, Script, Scripts
 
-QUICK, SLOW, BACKGROUND = "bots", "slow_bots", "background"  # as their queues are named
+# As their queues are named.
+QUICK, EXPERTS, SLOW, BACKGROUND = "bots", "experts", "slow_bots", "background"
 CONTESTS = "contests"  # no lane of turns, but it has its workers in the same way
-INDEXES = {QUICK: "due", SLOW: "due:slow", BACKGROUND: "background"}
+INDEXES = {QUICK: "due", EXPERTS: "due:experts", SLOW: "due:slow", BACKGROUND: "background"}
 SKEW_MS = 1_000  # a turn that is due at once is so for a worker whose clock is behind, too
 # After each attempt at a due turn, the wait for the next. A game that fails them all is left
 # alone for a long while, so that it holds up no other, but goes on once its fault is mended.
@@ -34,11 +35,10 @@ class Claim(NamedTuple):
 def lane_of(table: Table) -> str:
     if table.in_background:
         return BACKGROUND
-    return QUICK if all(_is_quick(table.game, seat.bot) for seat in table.seats) else SLOW
-
-
-def _is_quick(game: Game, bot: str | None) -> bool:
-    return bot in (None, RANDOM) or (game in BUILT_IN and bot != "search")
+    bots = {seat.bot for seat in table.seats} - {None, RANDOM}
+    if SEARCH in bots or (bots and table.game not in BUILT_IN):
+        return SLOW
+    return QUICK if bots.issubset(QUICK_BOTS) else EXPERTS
 
 
 def index_of(lane: str, tag: str) -> str:

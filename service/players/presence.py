@@ -1,4 +1,7 @@
-"""Who is there: a player who waits for a turn, or has just made a request."""
+"""Who is there: a player who waits for a turn, or has just made a request.
+
+A caller may be there for one contest alone. It is then known by its id and that contest's, joined.
+"""
 
 import threading
 import time
@@ -25,45 +28,52 @@ class Presence:
         self._waiting, self._noted = Counter[str](), set[str]()  # at the last beat, or since
         self._beating: threading.Thread | None = None
 
-    def note(self, player: str) -> None:
-        if player not in self._noted and player not in self._waiting:
-            self._noted.add(player)
-            self._renew([player])
+    def note(self, caller: str) -> None:
+        if caller not in self._noted and caller not in self._waiting:
+            self._noted.add(caller)
+            self._renew([caller])
         if not self._beating:
             self._beating = threading.Thread(target=self._keep_beating, daemon=True)
             self._beating.start()
 
     @contextmanager
-    def waiting(self, player: str) -> Iterator[None]:
-        self._waiting[player] += 1
+    def waiting(self, caller: str) -> Iterator[None]:
+        self._waiting[caller] += 1
         try:
             yield
         finally:
-            self._waiting[player] -= 1
-            if not self._waiting[player]:
-                del self._waiting[player]
+            self._waiting[caller] -= 1
+            if not self._waiting[caller]:
+                del self._waiting[caller]
 
-    def among(self, players: Collection[str]) -> set[str]:
-        groups, moment = _by_tag(players), now()
+    def among(self, players: Collection[str], contest_id: str) -> set[str]:
+        there = self._there([*players, *(player + contest_id for player in players)])
+        return {player for player in players if {player, player + contest_id} & there}
+
+    def _there(self, callers: Collection[str]) -> set[str]:
+        groups, moment = _by_tag(callers), now()
         commands = [("ZMSCORE", keys.key(group[0][0], "present"), *group) for group in groups]
         found = zip(groups, self.shards.attempt(commands), strict=True)
         pairs = (zip(ids, ends, strict=True) for ids, ends in found if isinstance(ends, list))
-        return {player for some in pairs for player, until in some if float(until or 0) > moment}
+        return {caller for some in pairs for caller, until in some if float(until or 0) > moment}
 
     def _keep_beating(self) -> None:
         while True:
             time.sleep(BEAT_SECONDS)
-            self._noted = set(self._waiting)
+            tags, self._noted = {caller[0] for caller in self._noted}, set(self._waiting)
+            self.shards.attempt(
+                ("ZREMRANGEBYSCORE", keys.key(t, "present"), 0, now()) for t in tags
+            )
             self._renew(self._noted)
 
-    def _renew(self, players: Iterable[str]) -> None:
+    def _renew(self, callers: Iterable[str]) -> None:
         """A failure costs nobody more than a place at the next tables."""
         until, commands = now() + PRESENT_MS, list[Command]()
-        for group in _by_tag(players):
-            scored = (part for player in group for part in (until, player))
+        for group in _by_tag(callers):
+            scored = (part for caller in group for part in (until, caller))
             commands.append(("ZADD", keys.key(group[0][0], "present"), *scored))
         self.shards.attempt(commands)
 
 
-def _by_tag(players: Iterable[str]) -> list[list[str]]:
-    return [list(group) for _, group in groupby(sorted(players), itemgetter(0))]
+def _by_tag(callers: Iterable[str]) -> list[list[str]]:
+    return [list(group) for _, group in groupby(sorted(callers), itemgetter(0))]

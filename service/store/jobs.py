@@ -8,9 +8,10 @@ from redis import Redis, RedisError
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-# Each queue's job. The first three are lanes of turns: see games/schedule.py.
+# Each queue's job. The first four are lanes of turns: see games/schedule.py.
 JOBS = {
     "bots": "workers.jobs.play_due_turns",
+    "experts": "workers.jobs.play_due_turns",
     "slow_bots": "workers.jobs.play_due_turns",
     "background": "workers.jobs.play_due_turns",
     "contests": "workers.jobs.run_contests",

@@ -8,16 +8,17 @@ import pytest
 
 import cardfold as library
 from cardfold import Problem, own_games
-from cardfold.arena.standings import Standings
+from cardfold.arena.standings import Outcome, Standings
 from cardfold.games import GAMES
 from service import keys
 from service.clock import now
+from service.contests.contest import Counted, Seated
 from service.games import commands
 from service.settings import Settings
 from tests.contests.helpers import KEY, SHORT, Contest, Player
 from tests.helpers import at_once, cardfold
 from tests.workers.test_own_rules import BROKEN
-from workers import contests, sweeps
+from workers import contests, ledger, sweeps
 from workers.turns import play_turns
 
 
@@ -43,7 +44,7 @@ def test_a_tournament_from_open_to_finished(api, store):
     standings = Standings(GAMES[SHORT["game"]], 4, 3)
     for game, end in zip(games, map(library.replay, records), strict=True):
         lineup = list(map(names.index, game["names"]))
-        standings.add_games([(lineup, end.result["winners"], [])], [end.payoffs(end.result)])
+        standings.add_games([Outcome(lineup, end.result["winners"], end.payoffs(end.result), [])])
     for n, rating in standings.ratings().items():
         assert rating["rating"] == ratings[n]
         assert rating["ci95"] == view["table"][n]["ci95"]
@@ -145,18 +146,89 @@ def test_late_moves_empty_the_bank_and_the_game_is_played_out_as_a_loss(api_with
     row, (game,) = cup.rows()["Team 0"], cup.games()
     assert (row["faults"], row["forfeits"], row["win_rate"], row["present"]) == (3, 1, 0, False)
     assert (game["forfeits"], cup.view()["table"][-1]) == ([seat], row)
+    assert others[0].games()[0]["forfeits"] == [seat]
+    in_words = api.get(path, headers={"Accept": "text/plain"}).content
+    assert b"Seat %d has used up its time and forfeited" % seat in in_words
     (entry,) = api.get("/v1/feed", token="op").ok["games"]
     assert (entry["contest"], entry["stand_in_moves"][seat]) == (cup.id, 24)
+
+
+def test_a_forfeit_that_wins_is_listed_as_a_loss(api, store):
+    cup = Contest(api)
+    cup.with_entrants(3)
+    game = Counted(0, "0" * 32, (0, 1, 2), (1,), (0, 1, 0), forfeits=(1,), faults=(0, 3, 0))
+    store.contests.change(cup.id, lambda _: [Seated(0, game.lineup), game])
+    assert [(one["winners"], one["payoffs"]) for one in cup.games()] == [([], [0, 0, 0])]
+
+
+def test_one_who_never_plays_comes_last_and_changes_no_rating(api, store):
+    cup = Contest(api)
+    absent, *players = cup.with_entrants(4)
+    go_away(store, absent)
+    cup.post("start")
+    while cup.view()["games_done"] < 9:
+        cup.step(store, players)
+    for player in players:
+        cup.enter(player, at_once=0)
+    while cup.in_progress(store):
+        cup.step(store, players)
+    *rated, last = cup.view()["table"]
+    assert (last["name"], last["rating"], last["ci95"]) == ("Team 0", rated[-1]["rating"], None)
+    names, alone = [row["name"] for row in rated], Standings(GAMES[SHORT["game"]], 3, 3)
+    for game in cup.games():
+        lineup = list(map(names.index, game["names"]))
+        alone.add_games([Outcome(lineup, game["winners"], game["payoffs"], [])])
+    assert [row["ci95"] for row in rated] == [alone.ratings()[n]["ci95"] for n in range(3)]
+    cup.enter(Player(api, "Late"), at_once=0)
+    assert cup.view()["table"][:3] == rated and cup.rows()["Late"]["rating"] == last["rating"]
+
+
+@pytest.mark.parametrize("entrants", [1, 2])
+def test_a_game_for_one_is_rated_though_all_have_won(entrants):
+    standings = Standings(GAMES["war"], 2, 1)
+    standings.add_games([Outcome([n], [0], [1], []) for n in range(entrants)])
+    ratings = standings.ratings().values()
+    assert [(one["rating"], bool(one["ci95"])) for one in ratings] == [(0, entrants > 1)] * 2
+
+
+def test_no_entry_and_no_lost_append_has_the_log_read_again(api, store, monkeypatch):
+    cup, made = Contest(api), []
+    monkeypatch.setattr(ledger, "Ledger", lambda one, new=ledger.Ledger: made.append(1) or new(one))
+    players, append, entries = cup.with_entrants(3), store.contests.append, count()
+    cup.post("start")
+
+    def overtaken(*arguments, **more):
+        if (number := next(entries)) % 3:
+            cup.enter(Player(api, f"Late {number}"), at_once=0)
+        return append(*arguments, **more)
+
+    monkeypatch.setattr(store.contests, "append", overtaken)
+    while cup.view()["games_done"] < 8:
+        cup.step(store, players)
+    view = cup.view()
+    assert (len(made), view["entrants"] > 6) == (1, True)
+    assert sum(row["games"] for row in view["table"]) == 3 * view["games_done"]
+
+
+def test_one_who_is_there_for_one_contest_is_absent_from_the_others(api, store):
+    practice, cup, ann = Contest(api, house=["random"]), Contest(api, house=["random"]), Player(api)
+    for one in (practice, cup):
+        one.enter(ann), one.post("start")
+    go_away(store, ann)
+    ann.get("/v1/me", headers={"Cardfold-Contest": "x"}).refused(422, "invalid_request")
+    assert ann.get("/v1/me/turns?wait=0.01", headers={"Cardfold-Contest": cup.id}).ok
+    for one in (practice, cup):
+        contests.advance(store, one.id)
+    assert (practice.rows()["Ann"]["present"], practice.in_progress(store)) == (False, [])
+    assert cup.rows()["Ann"]["present"] and cup.in_progress(store)
 
 
 def test_a_forfeit_that_wins_is_rated_no_higher_than_a_loss():
     def rating(winner, forfeits):
         standings = Standings(GAMES["war"], 3, 2)
-        standings.add_games(
-            [((n % 3, (n + 1) % 3), [n % 2], []) for n in range(12)],
-            [[1 - n % 2, n % 2] for n in range(12)],
-        )
-        standings.add_games([((0, 1), [winner], forfeits)], [[1 - winner, winner]])
+        for n in range(12):
+            standings.add_games([Outcome((n % 3, (n + 1) % 3), [n % 2], [1 - n % 2, n % 2], [])])
+        standings.add_games([Outcome((0, 1), [winner], [1 - winner, winner], forfeits)])
         return standings.ratings()[0]["rating"]
 
     assert rating(1, [0]) == rating(1, []) == rating(0, [0])

@@ -5,10 +5,11 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from threading import get_ident
+from threading import Barrier, get_ident
 
 import pytest
 
@@ -23,9 +24,9 @@ pytestmark = pytest.mark.slow
 FIRST = "def choose(view, rng): return view['legal_moves'][0]"
 
 
-def entering(folder, url, contest, bot, name):
+def entering(folder, url, contest, bot, name, *flags):
     words = [CARDFOLD, "enter", f"{url}/#/contest/{contest.id}", bot, "--code", contest.code]
-    return Process([*words, "--name", name], folder / f"{name}.log")
+    return Process([*words, "--name", name, *flags], folder / f"{name}.log")
 
 
 def test_the_client_in_three_lines_and_its_table_from_the_records(service):
@@ -44,6 +45,51 @@ def test_the_client_in_three_lines_and_its_table_from_the_records(service):
     table, again = contest.view()["table"], contest.recompute()
     for name in ("name", "rating", "ci95", "games", "win_rate"):
         assert [row[name] for row in table] == [row[name] for row in again]
+
+
+def test_a_turn_does_not_wait_out_its_time_behind_the_clients_other_games(service):
+    client, all_thinking = cardfold.Client(service.url), Barrier(2)
+    contest = client.create_contest(
+        "Cup", "twelve_days", 3, games=2, house=["random"], move_seconds=8
+    )
+
+    def choose(view, rng):
+        if view["turn"] == 1:
+            all_thinking.wait(30)
+        return view["legal_moves"][0]
+
+    (player := client.register("Ann")).enter(contest.id, contest.entry_code)
+    contest.start()
+    player.play(choose)
+    assert [row["faults"] for row in contest.view()["table"]] == [0, 0]
+
+
+@pytest.mark.parametrize("bot", ["bot.py", f"exec:{sys.executable} bot.py"])
+def test_no_process_of_a_bot_starts_while_a_clock_runs(live, tmp_path, bot):
+    reads = "for line in sys.stdin: print(json.dumps(choose(json.loads(line)['view'], 0)), flush=1)"
+    lines = ("import json, sys", "open('starts', 'a').write('x')", FIRST)
+    (tmp_path / "bot.py").write_text("\n".join([*lines, reads * bot.startswith("exec")]))
+    cup = Contest(live, games=9, house=["random"])
+    with entering(tmp_path, live.target, cup, bot, "Ann", "--at-once", "3") as entered:
+        until(lambda: cup.view()["entrants"])
+        assert (tmp_path / "starts").read_text() == "xxx"
+        cup.post("start")
+        assert entered.child.wait(60) == 0
+    assert (tmp_path / "starts").read_text() == "xxx" and cup.rows()["Ann"]["faults"] == 0
+
+
+def test_a_key_can_be_given_and_the_players_other_contests_are_left_alone(live, tmp_path):
+    practice, cup = Contest(live, house=["random"]), Contest(live, games=2, house=["random"])
+    (ann,) = practice.with_entrants(1)
+    until(lambda: not practice.rows()[ann.name]["present"])
+    practice.post("start"), cup.post("start")
+    with entering(tmp_path, live.target, cup, "random", "Ann", "--key", ann.key) as entered:
+        assert entered.child.wait(60) == 0
+    assert (cup.rows()["Ann"]["player"], practice.post("close").ok["status"]) == (
+        ann.id,
+        "finished",
+    )
+    assert ann.key in (tmp_path / ".cardfold-keys.json").read_text()
 
 
 def test_bots_of_each_kind_enter_outlast_a_restart_and_come_back_as_themselves(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from heapq import heappop, heappush
-from itertools import combinations, islice
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -10,12 +10,17 @@ import pytest
 from cardfold.arena.pairing import Pairing
 
 
-def contest(games, entrants, seats=4, house=0, keeps_level=True, slow=(), late=()):
+def contest(games, entrants, seats=4, house=0, keeps_level=True, slow=(), late=(), people=()):
     pairing, rng, playing, seated, time = Pairing(seats, house, keeps_level), Random(1), [], [], 0
     while len(seated) < games:
         everyone = range(house, house + entrants)
-        present = {n: 4 for n in everyone if n not in late or len(seated) > games // 2}
-        for lineup in islice(pairing.tables(present), games - len(seated)):
+        present = {
+            n: 1 if n in people else 4
+            for n in everyone
+            if n not in late or len(seated) > games // 2
+        }
+        for lineup in pairing.tables(present, games - len(seated)):
+            pairing.seat(lineup)
             takes = 20 if set(lineup) & set(slow) else 1
             heappush(playing, (time + takes * rng.uniform(1, 2), lineup))
             seated.append(lineup)
@@ -50,6 +55,16 @@ def test_in_a_tournament_the_slow_and_the_late_get_their_share():
     assert min(games[0], games[1]) > 0.8 * max(games.values())
 
 
+def test_bots_do_not_wait_for_one_who_takes_a_game_at_a_time():
+    games = games_of(contest(2_000, 12, slow=[0], late=[0], people=[0]))
+    assert 5 < games[0] < games[5] / 10
+
+
+def test_tables_that_are_only_proposed_leave_no_trace():
+    pairing, present = Pairing(3, 1, True), dict.fromkeys(range(1, 9), 4)
+    assert pairing.tables(present, 6) == pairing.tables(present, 6) != []
+
+
 def test_in_a_ladder_nobody_waits_for_them_and_they_meet_all():
     seated = contest(2_000, 12, keeps_level=False, slow=[0], late=[1, 2])
     games = games_of(seated)
@@ -60,4 +75,4 @@ def test_in_a_ladder_nobody_waits_for_them_and_they_meet_all():
 
 def test_the_house_fills_a_table_but_never_plays_alone():
     assert set(map(tuple, map(sorted, contest(9, 1, house=1)))) == {(0, 0, 0, 1)}
-    assert list(Pairing(2, 3, True).tables({})) == list(Pairing(2, 0, True).tables({0: 4})) == []
+    assert Pairing(2, 3, True).tables({}, 9) == Pairing(2, 0, True).tables({0: 4}, 9) == []

@@ -48,10 +48,11 @@ def test_each_kind_of_game_has_its_lane(api, store):
         if 0 in out.view()["to_move"]:
             out.post("/moves", {"type": "flip"}, 0)
         play_turns(store, out.id)
-    quick, slow = (api.create(players=["human", "greedy", bot]) for bot in ("expert", "search"))
+    bots = ("random", "expert", "search")
+    quick, expert, slow = (api.create(players=["human", "greedy", bot]) for bot in bots)
     unwatched = api.create(players=["greedy"] * 3)
-    lanes = [due(store, lane) for lane in ("bots", "slow_bots", "background")]
-    assert lanes == [{quick.id}, {slow.id}, {out.id, unwatched.id}]
+    lanes = [due(store, lane) for lane in ("bots", "experts", "slow_bots", "background")]
+    assert lanes == [{quick.id}, {expert.id}, {slow.id}, {out.id, unwatched.id}]
 
 
 def test_many_turns_make_one_job(api, store):
