@@ -61,7 +61,7 @@ def _go_on(store: Store, contest_id: str, stored: Stored[Contest]) -> None:
     if events:
         log.append(contest_id, stored, events, writes=writes)
     elif writes:
-        log.streams.write_if(contest_id, stored.version.append, writes)
+        log.streams.write_if(contest_id, stored.version.append_id, writes)
     for seated in seatings:
         _make_game(store, contest_id, contest, seated)
 

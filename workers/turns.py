@@ -44,7 +44,7 @@ def play_turns(store: Store, game_id: str) -> None:
         is_passing = isinstance(error, RedisError | Problem) and not isinstance(error, IllegalMove)
         if is_passing or not (failure := own_rules.failure(error, game.table.game)):
             raise
-        store.log.put_aside(game_id, game.append, failure.detail, now() + RETRY_MS[-1])
+        store.log.put_aside(game_id, game.append_id, failure.detail, now() + RETRY_MS[-1])
         raise failure from None
 
 

@@ -25,8 +25,8 @@ def create(
     draft = Draft.create(GAMES[created.game], created, now())
     require_playable(draft.table)
     writes = [] if draft.table.finished else sharing(game_id, share)
-    append = log.append(game_id, b"", draft.events, draft.table, receipt, writes)
-    return _call_bots(log, StoredGame(game_id, draft.table, append))
+    append_id = log.append(game_id, b"", draft.events, draft.table, receipt, writes)
+    return _call_bots(log, StoredGame(game_id, draft.table, append_id))
 
 
 def act(
@@ -61,10 +61,10 @@ def _try(
         return game
     require_playable(draft.table)
     try:
-        append = log.append(game.id, game.append, draft.events, draft.table, receipt)
+        append_id = log.append(game.id, game.append_id, draft.events, draft.table, receipt)
     except (StreamMoved, Repeated):
         return None
-    return StoredGame(game.id, draft.table, append, game.next_game)
+    return StoredGame(game.id, draft.table, append_id, game.next_game)
 
 
 def _call_bots(log: GameLog, game: StoredGame) -> StoredGame:

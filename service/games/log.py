@@ -29,7 +29,7 @@ UNLINK = Script(__package__, "unlink")
 class StoredGame(NamedTuple):
     id: str
     table: Table
-    append: bytes  # the random id of its latest append
+    append_id: bytes  # of the latest
     next_game: str | None = None
     receipt: bytes | None = None  # of the request that it was loaded for, if that was made before
     error: str | None = None  # why its bots or its clock cannot go on
@@ -52,7 +52,7 @@ class GameLog:
         """As this process last saw it, if it is under way and no bot is about to change it."""
         known = self.streams.recent.get(game_id)
         if known and known.state.to_move and not known.state.bots_to_move:
-            return StoredGame(game_id, known.state, known.version.append, is_recalled=True)
+            return StoredGame(game_id, known.state, known.version.append_id, is_recalled=True)
         return None
 
     def wait(self, game_id: str, ready: Callable[[StoredGame], bool], seconds: float) -> StoredGame:
@@ -71,9 +71,8 @@ class GameLog:
         """Store the events that led to `table`, and give the append's id. See Streams.append."""
         writes = [*writes, *indexing(game_id, events, table)]
         append = Append(list(map(encode, events)), table, writes, receipt, table.finished)
-        return self.streams.append(
-            game_id, Version(table.seq - len(events), previous), append
-        ).append
+        after = Version(table.seq - len(events), previous)
+        return self.streams.append(game_id, after, append).append_id
 
     def read(self, game: Game, game_id: str, after: int) -> list[Event]:
         """A batch of the events that follow number `after`. Raises Damaged."""
@@ -101,17 +100,17 @@ class GameLog:
     def reschedule(self, game: StoredGame, not_before: int) -> None:
         """Put off whatever is due, unless the game has moved on. That is no failed attempt."""
         writes = schedule.scheduling(game.id, game.table, now(), not_before)
-        self.streams.write_if(game.id, game.append, writes)
+        self.streams.write_if(game.id, game.append_id, writes)
 
     def unschedule(self, game_id: str) -> None:
         """For a game that is gone, as when an operator has deleted its stream by hand."""
         self.streams.write_if(game_id, GONE, schedule.unscheduling(game_id))
 
-    def put_aside(self, game_id: str, append: bytes, error: str, until: int) -> None:
+    def put_aside(self, game_id: str, append_id: bytes, error: str, until: int) -> None:
         """For a game whose rules have failed. Those who wait on it are told why."""
-        note = ("SET", keys.game(game_id, "error"), b"%s %s" % (append, error.encode()))
+        note = ("SET", keys.game(game_id, "error"), b"%s %s" % (append_id, error.encode()))
         wake = ("WAKE", keys.game(game_id, "events"))
-        self.streams.write_if(game_id, append, [note, *schedule.deferring(game_id, until), wake])
+        self.streams.write_if(game_id, append_id, [note, *schedule.deferring(game_id, until), wake])
 
     def take_up(self, game_id: str) -> None:
         """If it was put aside, as its rules may have been mended."""
@@ -151,9 +150,9 @@ def contest_news(contest_id: str, tag: str) -> Command:
 
 
 def _game(game_id: str, stored: Stored[Table]) -> StoredGame:
-    table, (_, append), (next_game, note), receipt = stored
+    table, (_, append_id), (next_game, note), receipt = stored
     failed_at, _, error = (note or b"").partition(b" ")
-    error_text = error.decode() if failed_at == append else None
+    error_text = error.decode() if failed_at == append_id else None
     return StoredGame(
-        game_id, table, append, next_game.decode() if next_game else None, receipt, error_text
+        game_id, table, append_id, next_game.decode() if next_game else None, receipt, error_text
     )

@@ -41,7 +41,7 @@ def _packed(log: GameLog, game_id: str) -> Packed | None:
     events = list(log.entries.between(game_id, 0, head.version.seq))
     log.entries.require_whole(game_id)
     _require_readable(game_id, events)
-    packed = Packed.of(events, int(head.format), head.version.append)
+    packed = Packed.of(events, int(head.format), head.version.append_id)
     has_ended = msgspec.json.decode(events[-1])["type"] == "game_finished"
     if not has_ended or list(packed.events()) != events:
         raise ValueError("Its events would not come back as a finished game.")

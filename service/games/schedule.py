@@ -13,7 +13,7 @@ from cardfold.engine.table import Table
 from cardfold.games import BUILT_IN
 from service import keys
 from service.store.batcher import Command
-from service.store.script import Call, Script, Scripts
+from service.store.script import Invocation, Script, Scripts
 
 # As their queues are named.
 QUICK, EXPERTS, SLOW, BACKGROUND = "bots", "experts", "slow_bots", "background"
@@ -68,7 +68,7 @@ def deferring(game_id: str, until: int) -> list[Command]:
 
 def claim(scripts: Scripts, lane: str, tags: Iterable[str], now: int, each: int) -> list[Claim]:
     """Take up to so many due games of each tag from the other workers, for a while."""
-    calls: list[Call] = [
+    calls: list[Invocation] = [
         ([index_of(lane, tag), keys.key(tag, "attempts")], [now, each, *RETRY_MS]) for tag in tags
     ]
     replies = scripts.attempt_all(CLAIM, calls)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cardfold.engine.table import Table
 from service import keys
 from service.clock import now
-from service.store.script import Call, Script, Scripts
+from service.store.script import Invocation, Script, Scripts
 
 BEAT_SECONDS = 0.5
 DOUBT_MS = 1_000  # after this silence, clocks hold until it is clear whether it is an outage
@@ -69,7 +69,7 @@ class Uptime:
         self.scripts.shards.gather(("HSETNX", _keys(home)[0], role, 0) for role in ("web", "bots"))
 
     def _beat(self, role: str, *homes: str) -> None:
-        calls: list[Call] = [(_keys(home), [role, OUTAGE_MS, now()]) for home in homes]
+        calls: list[Invocation] = [(_keys(home), [role, OUTAGE_MS, now()]) for home in homes]
         for home, reply in zip(homes, self.scripts.attempt_all(HEARTBEAT, calls), strict=True):
             if not isinstance(reply, Exception):  # a Redis that takes no heartbeat takes no move
                 self._outages[home], self._heard_at[home] = _read(reply), now()

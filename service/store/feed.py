@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cardfold.engine.errors import Problem
 from service import keys
 from service.store.cursor import Cursor, Place
-from service.store.script import Call, Script, Scripts
+from service.store.script import Invocation, Script, Scripts
 
 CHANNELS = [keys.key(tag, "feed") for tag in keys.TAGS]
 IDENTIFY, READ_FEED = Script(__package__, "identify"), Script(__package__, "read_feed")
@@ -53,7 +53,7 @@ class Feed:
         raise _stale()
 
 
-def _reading(tag: str, place: Place, count: int) -> Call:
+def _reading(tag: str, place: Place, count: int) -> Invocation:
     return keys.of_feed(tag), [*place, count]
 
 

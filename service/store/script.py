@@ -18,7 +18,7 @@ from service.store.batcher import Command, Reply
 from service.store.shards import Shards
 
 Argument = str | bytes | int | float
-Call = tuple[Sequence[str], Sequence[Argument]]  # a script's keys and arguments
+Invocation = tuple[Sequence[str], Sequence[Argument]]  # a script's keys and arguments
 INCLUDE = re.compile(r"^-- include (\w+)$", re.MULTILINE)
 
 
@@ -59,7 +59,7 @@ class Scripts:
             return self.shards.send(("EVAL", source, len(keys), *keys, *arguments), confirmed)
 
     def attempt_all(
-        self, script: Script, calls: Sequence[Call], confirmed: bool = False
+        self, script: Script, calls: Sequence[Invocation], confirmed: bool = False
     ) -> list[Reply]:
         """At once. An error stands for its reply."""
         source, digest = _source(script, self.shards.is_cluster)
@@ -71,7 +71,7 @@ class Scripts:
         return replies
 
     def run_all(
-        self, script: Script, calls: Sequence[Call], confirmed: bool = False
+        self, script: Script, calls: Sequence[Invocation], confirmed: bool = False
     ) -> list[Reply]:
         """At once, and then singly any that failed, as a slot may have been moving."""
         return [

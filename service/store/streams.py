@@ -45,7 +45,7 @@ class Aggregate(Protocol[S]):
 
 class Version(NamedTuple):
     seq: int = 0
-    append: bytes = GONE  # the random id of the latest
+    append_id: bytes = GONE  # random, and of the latest
 
 
 NEW = Version()
@@ -99,7 +99,7 @@ class Streams(Generic[S]):
         """All or nothing. Raises StreamMoved unless `after` is still the latest, or Repeated."""
         version = Version(after.seq + len(append.events), secrets.token_hex(6).encode())
         stream, receipt = self.key(its_id), append.receipt
-        fields = ("format", append.format or self.aggregate.format, "append", version.append)
+        fields = ("format", append.format or self.aggregate.format, "append", version.append_id)
         # The events go first: Redis refuses a script for want of memory only at its first write.
         writes: list[Command] = [
             ("XADD", stream, f"0-{seq}", *fields, "event", event)
@@ -110,7 +110,7 @@ class Streams(Generic[S]):
             writes.append(self._snapshot(its_id, append.state, version))
         writes += (*receipt.writes(), *append.writes, ("WAKE", stream))
         used = [stream, keys.key(its_id[0], "counters"), receipt.key or stream]
-        reply = self.database.scripts.write(APPEND, used, [*after, version.append], writes)
+        reply = self.database.scripts.write(APPEND, used, [*after, version.append_id], writes)
         if isinstance(reply, bytes):
             raise Repeated(reply)
         if not (reply == 1 or (reply == -1 and self._was_packed_at(its_id, version))):
@@ -136,7 +136,7 @@ class Streams(Generic[S]):
         entries = (
             () if earlier == latest else self.database.shards.send(self._entry(its_id, earlier.seq))
         )
-        return earlier == latest or any(earlier.append in fields for _, fields in entries)
+        return earlier == latest or any(earlier.append_id in fields for _, fields in entries)
 
     def confirm(self, its_id: str, seq: int) -> None:
         """Before anything is built on an event that another wrote: the replicas must have it."""
@@ -166,7 +166,7 @@ class Streams(Generic[S]):
         )
         used = [stream, receipt_key or stream, *beside]
         try:
-            found = self.database.scripts.run(LOAD, used, [f"0-{known.seq}", known.append])
+            found = self.database.scripts.run(LOAD, used, [f"0-{known.seq}", known.append_id])
         except ResponseError as error:
             raise (self.entries.unknown_form() if is_wrong_type(error) else error) from None
         if not found:
@@ -203,7 +203,7 @@ class Streams(Generic[S]):
             self.entries.require_whole(its_id)
         if not packed or seq > SHORT_STREAM:
             with suppress(ResponseError):  # a full Redis can do without the shortcut
-                self.write_if(its_id, PACKED if packed else head.version.append, [snapshot])
+                self.write_if(its_id, PACKED if packed else head.version.append_id, [snapshot])
         return state
 
     def _snapshot(self, its_id: str, state: S, version: Version) -> Command:
@@ -219,7 +219,7 @@ class Streams(Generic[S]):
     def _was_packed_at(self, its_id: str, version: Version) -> bool:
         """Then the append has been sent twice, and the stream packed in between."""
         value = self.entries.packed_value(its_id)
-        if value is None or self.entries.unpack(its_id, value).append != version.append:
+        if value is None or self.entries.unpack(its_id, value).append != version.append_id:
             return False
         self.database.receipts.confirm(self.key(its_id), value)
         return True

@@ -40,7 +40,7 @@ def create(store, kinds=("human", "human"), game_id=ID, receipt=NO_RECEIPT, **fa
 def flip(store, game, seat, previous=None):
     draft = Draft(game.table, now())
     draft.move(seat, FLIP)
-    return store.log.append(game.id, previous or game.append, draft.events, draft.table)
+    return store.log.append(game.id, previous or game.append_id, draft.events, draft.table)
 
 
 def test_events_come_back_as_they_went_in(store):
@@ -99,7 +99,7 @@ def test_a_snapshot_is_only_a_shortcut(store, fault):
     faulty = {
         "other code": sound.replace(b" war ", b" war x", 1),
         "damaged": sound[:-9],
-        "lost history": sound.replace(game.append, b"0" * 12),
+        "lost history": sound.replace(game.append_id, b"0" * 12),
         "garbage": b"?",
     }
     if fault in faulty:

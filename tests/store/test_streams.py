@@ -70,7 +70,7 @@ def test_an_append_that_is_refused_makes_none_of_its_writes(totals, store):
 def test_a_note_is_written_only_beside_the_version_that_it_is_about(totals):
     old, new = add(totals, 1, after=NEW), add(totals, 1)
     for version, label in ((new, "new"), (old, "old")):
-        totals.write_if(ID, version.append, [("SET", totals.key(ID, "label"), label)])
+        totals.write_if(ID, version.append_id, [("SET", totals.key(ID, "label"), label)])
     assert totals.load(ID).notes == [b"new"]
 
 
