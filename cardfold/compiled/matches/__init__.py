@@ -7,7 +7,7 @@ from typing import Generic
 
 import numpy as np
 
-from cardfold.compiled.chance import key, words_of
+from cardfold.compiled.chance import words_of
 from cardfold.compiled.jit import bound
 from cardfold.compiled.kernel import (
     HUMAN,
@@ -35,6 +35,7 @@ from cardfold.compiled.matches.learning import environment_for
 from cardfold.compiled.matches.loop import player, retracer
 from cardfold.compiled.records import blanks, boxed, readable
 from cardfold.engine import Game, Generator, Json, Move, Result, Setup, events, replace
+from cardfold.engine.chance import key
 from cardfold.engine.draft import Draft, game_created
 from cardfold.engine.specs import GameSpec
 from cardfold.engine.table import Table
@@ -92,9 +93,10 @@ class _Matches(Generic[M, S, E, V]):
         """As a deal from the table as it stands, with no card to give out."""
         setup, starts = table.setup, self.conversion.match_at(table, max(bots) > GREEDY)
         sims, endings = self._kept(setup.seats, get_ident()), blanks(self.rules.Ending, 1)
-        sims["keys"][0, : 2 + setup.seats] = _keys(setup.seed, setup.seats)
-        lineups = np.array([bots], np.uint8)
-        self.loop(sims, starts, endings, _logs(), starts.copy(), lineups, _ONLY_ROW, setup.deal, 1)
+        keys = _keys(setup.seed, 0 if set(bots) == {GREEDY} else setup.seats)  # which needs none
+        sims["keys"][0, : len(keys)] = keys
+        lineups, matches = np.array([bots], np.uint8), blanks(self.rules.Match, 1)
+        self.loop(sims, starts, endings, _logs(), matches, lineups, _ONLY_ROW, setup.deal, 1)
         return self.conversion.result_of(endings[0], setup.seats)
 
     def choose(self, bot: str, view: Json, generator: Generator) -> Move:
@@ -158,7 +160,7 @@ class _FastForward:
 @lru_cache(maxsize=64)
 def _keys(seed: str, seats: int) -> Array:
     labels = ("deal", "reshuffle", *(f"bot {seat}" for seat in range(seats)))
-    return np.array([key(seed, label) for label in labels])
+    return np.array([key(seed, label) for label in labels], np.uint64)
 
 
 def warm_up_all(game: Game, kernel: Kernel) -> None:

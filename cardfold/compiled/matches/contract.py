@@ -31,6 +31,7 @@ class BaseMatch:
     is_over: int
     deal: int
     state: Holdings
+    bot_keys: Annotated[Array, np.uint64, (MAX_SEATS, 4)]  # stirred with the deal
 
 
 class BaseSimulator:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cardfold.compiled.chance import shuffle, stir
+from cardfold.compiled.chance import Words, shuffle, stir
 from cardfold.compiled.hands import one
 from cardfold.compiled.jit import compiled_for, inner, pasted
 from cardfold.compiled.kernel import HUMAN, Array
@@ -19,7 +19,7 @@ def _play_on(rules: Rules[M, S, E, V], match: M, sim: S, lineup: Array, log: Arr
     remembers, made = max(lineup) >= EXPERT, 0
     while not match.is_over and lineup[match.seat] != HUMAN:
         bot = lineup[match.seat]
-        generator = stir(stir(sim.keys[BOT_KEYS + match.seat], match.deal), match.turn)
+        generator = stir(match.bot_keys[match.seat], match.turn)
         if bot == GREEDY:
             move = rules.greedy_move(match, sim)
         elif bot == RANDOM:
@@ -98,9 +98,14 @@ def _deal(match: M, start: M, sim: S, number: int) -> None:
         for lap in range(sim.each):
             hand += one(state.stock[lap * state.seats + seat])
         state.hands[seat] = hand
+        _store(match.bot_keys[seat], stir(sim.keys[BOT_KEYS + seat], number))
     state.top = sim.each * state.seats
-    for place, word in enumerate(stir(sim.keys[RESHUFFLE_KEY], number)):
-        state.reshuffle_key[place] = word
+    _store(state.reshuffle_key, stir(sim.keys[RESHUFFLE_KEY], number))
+
+
+@inner
+def _store(key: Array, words: Words) -> None:
+    key[0], key[1], key[2], key[3] = words
 
 
 @pasted

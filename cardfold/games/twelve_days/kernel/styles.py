@@ -39,7 +39,13 @@ def styles_for(seats: int) -> Styles:
 @inner
 def cheapest(styles: Styles, style: int, hand: int, turn: int, on_offer: int) -> int:
     costs, wins = styles.costs[style, turn - 1], styles.wins[style]
-    prize = 0 if turn % 2 else worth(on_offer)
+    if turn % 2:  # a call of its own, which the compiler rids of the prize
+        return _least(costs, wins, hand, 0)
+    return _least(costs, wins, hand, worth(on_offer))
+
+
+@inner
+def _least(costs: Array, wins: Array, hand: int, prize: int) -> int:
     least = 1 << 32
     for value in range(VALUES):
         least = min(least, costs[value, count(hand, value)] - prize * wins[value])
