@@ -122,9 +122,9 @@ def run() -> None:
         now, then = bytes_for_a_move(ours), bytes_for_a_move(theirs)
         show_ratio("bytes that Redis writes for a move", now, then, "bytes")
         for what, work in (("a replay of War from its seed", replays), ("moves over HTTP", moves)):
-            now, then = in_turns(9, partial(work, ours), partial(work, theirs))
+            now, then = in_turns(25, partial(work, ours), partial(work, theirs))
             show_ratio(what, now, then, "a second")
     with timer_of(ROOT) as new, timer_of(checkout()) as old:
         for line in WORK:
-            now, then = in_turns(7, *(partial(seconds, child, line) for child in (new, old)))
+            now, then = in_turns(15, *(partial(seconds, child, line) for child in (new, old)))
             show(line.replace(CHRISTMAS, "christmas"), f"{then / now:.2f}×")

@@ -30,6 +30,7 @@ def start() -> Settings:
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
+    logging.logThreads = logging.logMultiprocessing = False  # no line shows them
     settings = from_environment()
     logging.getLogger().setLevel(settings.log_level.upper())
     return settings

@@ -192,6 +192,9 @@ class SharedLogger(Logger):  # type: ignore[misc]
         self.error_log.setLevel(self.loglevel)
         self.error_log.propagate = True
 
+    def access(self, *request: object) -> None:
+        """The app logs each request itself."""
+
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(

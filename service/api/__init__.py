@@ -24,8 +24,9 @@ for name in WITH_ROUTES.split():
 def create_app(settings: Settings) -> Flask:
     app, store = Flask("cardfold", static_folder=None), Store(settings)
     app.url_map.strict_slashes = app.url_map.merge_slashes = False  # a redirect would be HTML
-    trusted = settings.trusted_proxies
-    forwarded = ProxyFix(app.wsgi_app, x_for=trusted, x_proto=0, x_prefix=min(trusted, 1))
+    app.url_map.redirect_defaults = False
+    trusted, inner = settings.trusted_proxies, app.wsgi_app
+    forwarded = ProxyFix(inner, x_for=trusted, x_proto=0, x_prefix=1) if trusted else inner
     app.wsgi_app = observer = Observer(forwarded, store.vitals)  # type: ignore[method-assign]
     context = Context(settings, store, observer, BoundedSemaphore(settings.max_long_replays))
     for route in ROUTES:

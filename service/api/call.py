@@ -1,6 +1,7 @@
 """Reading one request: its body, its query, and who sent it."""
 
 from dataclasses import dataclass
+from functools import cache
 from threading import BoundedSemaphore
 from typing import Generic
 
@@ -39,21 +40,20 @@ class Call(Generic[Q]):
         self.request, self.context, self._query = request, context, query
         self.store, self.settings = context.store, context.settings
         self._json: object = UNSET if request.method == "POST" else {}
+        self.token = self._token()
+        self.token_hash = None if self.token is None else hash_token(self.token)
 
     def header(self, name: str) -> str | None:
-        value: str | None = self.request.environ.get("HTTP_" + name.upper().replace("-", "_"))
+        value: str | None = self.request.environ.get(_variable_of(name))
         return value
 
-    def token(self) -> str | None:
+    def _token(self) -> str | None:
         """None from a spectator. A header that holds no token gives one that matches nobody."""
         header = self.header("X-Authorization") or self.header("Authorization")
         if header is None or header.startswith("Basic "):  # which is for a proxy in front
             return self.request.args.get("token") if self._query is StreamQuery else None
         scheme, _, token = header.strip().partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
-
-    def token_hash(self) -> str | None:
-        return None if (token := self.token()) is None else hash_token(token)
 
     def idempotency(self, scope: str, tag: str | None = None) -> Idempotency:
         key = self.header("Idempotency-Key") if self.request.method == "POST" else None
@@ -79,6 +79,11 @@ class Call(Generic[Q]):
         """`too_large` outranks a wrong token, which in turn outranks `malformed_json`."""
         if self._json is UNSET:
             self._json = _parsed(self.request)
+
+
+@cache
+def _variable_of(header: str) -> str:
+    return "HTTP_" + header.upper().replace("-", "_")
 
 
 def _parsed(request: Request) -> object:

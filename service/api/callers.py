@@ -68,10 +68,10 @@ def presence_of(call: Call, player_id: str) -> str:
 
 def require_player(call: Call) -> Registered:
     call.check_size()
-    if not (player := player_of(call, call.token())):
+    if not (player := player_of(call, call.token)):
         sent = (
             "This token is no player's key. Send one"
-            if call.token()
+            if call.token
             else "This needs a player's key,"
         )
         detail = f"{sent} as `Authorization: Bearer …`. POST /v1/players gives one."
@@ -81,17 +81,16 @@ def require_player(call: Call) -> Registered:
 
 def identify(call: Call, owner_hash: str | None, seats: Sequence[Seat] = ()) -> Caller:
     call.check_size()
-    if player := player_of(call, call.token()):
+    if player := player_of(call, call.token):
         return Caller(player=player.id)
-    return _holder_of(call.token_hash(), owner_hash, seats)
+    return _holder_of(call.token_hash, owner_hash, seats)
 
 
-def caller_at(table: Table, token: str | None, player: Registered | None) -> Caller:
+def caller_at(table: Table, token_hash: str | None, player: Registered | None) -> Caller:
     """`player` is the one whose key the token is."""
     if player:
         seat = players.index(player.id) if player.id in (players := table.players) else None
         return Caller(seat, table.created.owner == player.id, player.id)
-    token_hash = None if token is None else hash_token(token)
     return _holder_of(token_hash, table.created.owner_hash, table.seats)
 
 
@@ -123,6 +122,6 @@ def require_operator_key(call: Call) -> None:
 
 
 def _require_key(call: Call, wanted: str, name: str) -> None:
-    given = call.header("X-API-Key") or call.token() or ""
+    given = call.header("X-API-Key") or call.token or ""
     if not hmac.compare_digest(wanted.encode(), given.encode("latin-1", "replace")):
         raise Problem("unauthorized", f"This server needs its {name} for that, as `X-API-Key`.")

@@ -41,20 +41,24 @@ class GameCall:
     ) -> None:
         self.call, self.log = call, call.store.log
         # A seat has one token, so that gives the key's scope before the game is loaded.
-        scope = f"{call.request.path.rstrip('/')} {call.token_hash()}"
+        scope = f"{call.request.path.rstrip('/')} {call.token_hash}"
         self.idempotency = call.idempotency(scope, game_id[0])
         self.stored = recalled or self.log.load(game_id, self.idempotency.receipt_key)
         call.check_size()
-        self.player = player_of(call, call.token())
+        self.player = player_of(call, call.token)
+        self._seats: object = None  # at which `_caller` was found
         if not (voids_token and self.stored.receipt):  # by an earlier try of this very request
             self._identify(self.table)
 
     def _identify(self, table: Table) -> Caller:
-        return caller_at(table, self.call.token(), self.player)
+        """Anew once the seats have changed, since one that was left may be another's by then."""
+        if table.seats is not self._seats:
+            self._caller = caller_at(table, self.call.token_hash, self.player)
+            self._seats = table.seats
+        return self._caller
 
     @property
     def caller(self) -> Caller:
-        """It is never kept, since a seat that was left may be another's at a later table."""
         return self._identify(self.table)
 
     @property
@@ -93,7 +97,7 @@ class GameCall:
 
     def check_key(self) -> None:
         """After a wait, during which it may have been replaced."""
-        player_of(self.call, self.call.token())
+        player_of(self.call, self.call.token)
 
     def refuse_in_a_contest(self, what: str) -> None:
         if self.table.created.contest:

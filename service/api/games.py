@@ -76,7 +76,7 @@ def create_game(call: Call) -> Response:
 
 def _creator(call: Call) -> Registered | None:
     """A client may send some game's token, or the server's key, with all that it asks."""
-    token, settings = call.token(), call.settings
+    token, settings = call.token, call.settings
     is_other = (
         not token or TOKEN.fullmatch(token) or token in (settings.api_key, settings.operator_key)
     )

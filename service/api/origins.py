@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from flask import Flask, request
+from flask import Flask, Request
 from flask_cors import CORS
 
 from cardfold.engine.errors import Problem
@@ -17,21 +17,21 @@ def allow(app: Flask, origins: Sequence[str]) -> None:
     if origins:
         CORS(app, origins=list(origins), expose_headers=EXPOSED, max_age=3600, always_send=False)
 
-    @app.before_request
-    def refuse_strangers() -> None:
-        """A form on any site can POST without asking first, as no Content-Type is demanded."""
-        origin = request.environ.get("HTTP_ORIGIN")
-        if origin is None or request.method not in ("POST", "DELETE") or not request.url_rule:
-            return
-        if not (origin.lower() in origins or "*" in origins or _is_own(origin.lower())):
-            raise Problem(
-                "forbidden",
-                "This page's origin is neither the request's Host, which a proxy must pass on, "
-                "nor in CARDFOLD_CORS_ORIGINS.",
-            )
+
+def refuse_strangers(request: Request, origins: Sequence[str]) -> None:
+    """A form on any site can POST without asking first, as no Content-Type is demanded."""
+    origin = request.environ.get("HTTP_ORIGIN")
+    if origin is None or request.method not in ("POST", "DELETE"):
+        return
+    if not (origin.lower() in origins or "*" in origins or _is_own(request, origin.lower())):
+        raise Problem(
+            "forbidden",
+            "This page's origin is neither the request's Host, which a proxy must pass on, "
+            "nor in CARDFOLD_CORS_ORIGINS.",
+        )
 
 
-def _is_own(origin: str) -> bool:
+def _is_own(request: Request, origin: str) -> bool:
     """A stranger's page cannot make a browser send any of these headers unasked."""
     site = request.headers.get("Sec-Fetch-Site")  # only sent over HTTPS, or to localhost
     forwarded = request.headers.get("X-Forwarded-Host", "").partition(",")[0].strip()

@@ -141,16 +141,16 @@ def _turns(store: Store, player: str, skipped: Collection[str]) -> list[Json]:
 @Route("POST /v1/me/key", NewKey, needs="token", refusals=(429,))
 def replace_key(call: Call) -> Response:
     """Get a new key. The old one is void at once, but for a repeat of this very request."""
-    found = PLAYER_KEY.fullmatch(call.token() or "")
+    found = PLAYER_KEY.fullmatch(call.token or "")
     player = found[1] if found else require_player(call).id
-    idempotency = call.idempotency(f"key {call.token_hash()}", player[0])
+    idempotency = call.idempotency(f"key {call.token_hash}", player[0])
     if not (idempotency.receipt_key and call.store.receipts.read(idempotency.receipt_key)):
         require_player(call)
         guards.limit_rate(call, "keys")  # or it could make a log grow without end
     receipt = idempotency.receipt(call.body(EmptyRequest))
 
     def decide(state: Player) -> list[AnyEvent]:
-        if state.key_hash != call.token_hash():
+        if state.key_hash != call.token_hash:
             raise Problem("unauthorized", "This key has just been replaced.")
         return [KeyReplaced(hash_token(idempotency.player_key(player)))]
 

@@ -14,6 +14,7 @@ from cardfold.input.fields import AnyOf
 from cardfold.input.requests import ReplayRequest
 from schemas import limits
 from schemas.queries import NoQuery
+from service.api import origins
 from service.api.call import Call, Context
 from service.games import own_rules
 
@@ -46,7 +47,9 @@ class Route:
 
         def view(**path: str) -> Response:
             current = request._get_current_object()  # type: ignore[attr-defined]
-            current.max_content_length = too_many_bytes
+            if not 0 < (current.content_length or 0) < too_many_bytes:  # else that is its limit
+                current.max_content_length = too_many_bytes
+            origins.refuse_strangers(current, context.settings.cors_origins)
             try:
                 return self.handler(Call(current, context, self.query), *path.values())
             except SystemExit as error:  # which Flask would let end the process

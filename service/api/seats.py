@@ -163,7 +163,7 @@ def rematch(call: Call, game_id: str) -> Response:
     call.store.receipts.confirm(keys.game(game_id, "next"), next_game.encode())
     if receipt.key:
         call.store.receipts.keep(receipt._replace(value=next_game.encode()))
-    return reply({"id": next_game, "seat": seat, "token": call.token()})
+    return reply({"id": next_game, "seat": seat, "token": call.token})
 
 
 def _create_rematch(call: Call, game: GameCall) -> str:

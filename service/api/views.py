@@ -17,6 +17,7 @@ from service.api.call import Call
 from service.api.callers import caller_at, player_of
 from service.api.game_call import ends_wait, view_of
 from service.api.routing import Route, reply
+from service.api.tokens import hash_token
 from service.games import own_rules
 
 
@@ -50,7 +51,8 @@ def _look(call: Call, asked: WatchedGame) -> Looked:
     try:
         game = call.store.log.load(asked.id)
         token = None if token is None else token.strip()
-        seat = caller_at(game.table, token, player_of(call, token)).seat
+        token_hash = None if token is None else hash_token(token)
+        seat = caller_at(game.table, token_hash, player_of(call, token)).seat
         game.require_sound()
         view = view_of(call.store, game, seat) if game.table.seq > (after or 0) else None
     except Exception as error:

@@ -21,8 +21,9 @@ def key(tag: str, player: str, part: str) -> str:
 
 
 def indexing(game_id: str, events: Sequence[Event], table: Table) -> Iterator[Command]:
-    for left in (event.player for event in events if isinstance(event, SeatLeft) and event.player):
-        yield _unlisting(game_id, table, left)
+    for event in events:
+        if isinstance(event, SeatLeft) and event.player:
+            yield _unlisting(game_id, table, event.player)
     if not (players := _players(table)):
         return
     if table.finished or any(isinstance(event, SEATING_EVENTS) for event in events):

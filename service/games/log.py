@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardfold.engine import Event, Game, MoveEvent
 from cardfold.engine.errors import Problem
-from cardfold.engine.events import Seat
+from cardfold.engine.events import AutoplaySet, Seat
 from cardfold.engine.table import Table
 from cardfold.engine.values import encode
 from service import keys
@@ -135,13 +135,20 @@ class GameLog:
 
 def indexing(game_id: str, events: Sequence[Event], table: Table) -> list[Command]:
     at = events[-1].at or 0
-    writes = schedule.scheduling(game_id, table, at) + indexes.listing(game_id, table, at)
+    writes = schedule.scheduling(game_id, table, at) if _needs_workers(events, table) else []
+    writes += indexes.listing(game_id, table, at)
     writes += by_player.indexing(game_id, events, table)
     if table.finished and table.created.contest:
         writes.append(contest_news(table.created.contest, game_id[0]))
     if moves := sum(isinstance(event, MoveEvent) for event in events):
         writes.append(("HINCRBY", keys.key(game_id[0], "counters"), "moves", moves))
     return writes
+
+
+def _needs_workers(events: Sequence[Event], table: Table) -> bool:
+    """Or did before these events. Among humans without a clock, nothing is ever due."""
+    has_bots = any(seat.bot for seat in table.seats) or AutoplaySet in map(type, events)
+    return has_bots or table.created.move_seconds is not None
 
 
 def contest_news(contest_id: str, tag: str) -> Command:

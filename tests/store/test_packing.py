@@ -159,7 +159,7 @@ def test_late_appends_and_jobs_leave_a_packed_game_alone(api, store, monkeypatch
     before, draft = contents(store), Draft(stale.table, now())
     move_once(draft)
     with pytest.raises(StreamMoved):
-        store.log.append(game.id, stale.append, draft.events, draft.table)
+        store.log.append(game.id, stale.append_id, draft.events, draft.table)
     play_turns(store, game.id)
     assert is_packed(store, game.id) and contents(store) == before
 
