@@ -1,5 +1,6 @@
 """A Redis Cluster of real processes, and what an operator does to one."""
 
+import re
 from itertools import pairwise
 
 from redis import Redis
@@ -23,6 +24,10 @@ def cluster_node(folder, *flags):
 
 def ask(node, *words):
     return node.redis.execute_command("CLUSTER", *words)
+
+
+def epoch_of(node):
+    return re.search(rb"cluster_current_epoch:(\d+)", ask(node, "INFO"))[1]
 
 
 class Cluster:
@@ -69,6 +74,8 @@ class Cluster:
 
     def move(self, tag, midway=lambda: None, first=()):
         """A tag's slot to the next primary, in the steps that redis-cli takes."""
+        # A target that has yet to hear of the last move may claim too low an epoch, for good.
+        until(lambda: len({epoch_of(node) for node in self.primaries()}) == 1)
         slot, source, primaries = slot_of(tag), self.primary_of(tag), self.primaries()
         target = primaries[primaries.index(source) - 1]
         ask(target, "SETSLOT", slot, "IMPORTING", source.name)

@@ -62,10 +62,8 @@ class Ratings:
         entrants, house = len(rated), int(self._wins[HOUSE].any() or self.seats == 1)
         size, seats = entrants + house, self.seats + house
         if house:
-            rated, tables = (
-                np.append(rated, HOUSE),
-                np.pad(tables, [(0, 0), (0, 1)], constant_values=entrants),
-            )
+            rated = np.append(rated, HOUSE)
+            tables = np.column_stack([tables, np.full(len(tables), entrants)])
         rivals = 1 - np.eye(size)
         prior = rivals * PRIOR_WINS * (seats - 1) / (size - 1)
         wins = rivals * self._wins[np.ix_(rated, rated)] + prior

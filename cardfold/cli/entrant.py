@@ -42,10 +42,8 @@ def take_part(
     contest = client.contest(found[2].lower())
     terms = contest.view()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    at_once, root = (
-        min(fewer or terms["at_once"], terms["at_once"]),
-        root_of(found[1]).copy_with(userinfo=b""),
-    )
+    at_once = min(fewer or terms["at_once"], terms["at_once"])
+    root = root_of(found[1]).copy_with(userinfo=b"")
     with ExitStack() as stack:
         start = partial(as_function, bot, terms["game"], terms["move_seconds"])
         chooses = [stack.enter_context(start())]  # alone, so that a failure is told once

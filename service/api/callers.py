@@ -69,12 +69,8 @@ def presence_of(call: Call, player_id: str) -> str:
 def require_player(call: Call) -> Registered:
     call.check_size()
     if not (player := player_of(call, call.token)):
-        sent = (
-            "This token is no player's key. Send one"
-            if call.token
-            else "This needs a player's key,"
-        )
-        detail = f"{sent} as `Authorization: Bearer …`. POST /v1/players gives one."
+        cause = "This token is no player's key." if call.token else "This needs a player's key."
+        detail = f"{cause} POST /v1/players gives one, to send as `Authorization: Bearer …`."
         raise Problem("unauthorized", detail)
     return player
 

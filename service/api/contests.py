@@ -109,10 +109,8 @@ def _facts(contest_id: str, contest: Contest) -> Json:
 def _show(store: Store, contest_id: str, stored: Stored[Contest]) -> Json:
     entrants, kept = stored.state.entrants, dict(enumerate(rows_of(stored)))
     lowest = min((row.get("rating", 0.0) for row in kept.values()), default=0.0)
-    present = {
-        None,
-        *store.presence.among([one.player for one in entrants if one.player], contest_id),
-    }
+    players = [one.player for one in entrants if one.player]
+    present = {None, *store.presence.among(players, contest_id)}
     rows = [
         {
             "player": one.player,

@@ -60,11 +60,10 @@ class Presence:
     def _keep_beating(self) -> None:
         while True:
             time.sleep(BEAT_SECONDS)
-            tags, self._noted = {caller[0] for caller in self._noted}, set(self._waiting)
-            self.shards.attempt(
-                ("ZREMRANGEBYSCORE", keys.key(t, "present"), 0, now()) for t in tags
-            )
+            earlier, self._noted = self._noted, set(self._waiting)
             self._renew(self._noted)
+            sets = {keys.key(caller[0], "present") for caller in list(earlier)}
+            self.shards.attempt(("ZREMRANGEBYSCORE", one, 0, now()) for one in sets)
 
     def _renew(self, callers: Iterable[str]) -> None:
         """A failure costs nobody more than a place at the next tables."""

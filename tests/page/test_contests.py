@@ -38,7 +38,8 @@ def test_a_host_makes_one_a_person_plays_by_hand_and_its_table_is_live(new_visit
     host.open("/contests")
     host.field("Game").select_option("twelve_days_of_christmas")
     host.page.get_by_text("House rules").click()
-    host.fill({"Name": MARKUP, "Games": 2, "Hand size": 2, "House bots": "greedy, random"})
+    host.fill({"Name": MARKUP, "Games": 2, "House bots": "greedy, random"})
+    host.fill({"Hand size": 13})  # too many for one play, so no game ends before the guest moves
     host.button("Make the contest").click()
     expect(host.heading).to_have_text(MARKUP)
     guest.open(host.field("Link for entrants, with the code").input_value().partition("#")[2])

@@ -157,13 +157,12 @@ class GamesPanel {
   #draw() {
     const line = ({ id, names, winners, forfeits }) => {
       const named = (seats) => listed(seats.map((seat) => visibleName(names[seat])));
-      const won = winners.filter((seat) => !forfeits.includes(seat));
       const notes = [
         named([...names.keys()]),
         forfeits.length > 0 && `${named(forfeits)} forfeited`,
       ];
       return row({
-        title: `${named(won) || "Nobody"} won`,
+        title: `${named(winners) || "Nobody"} won`,
         notes,
         href: `#/replay/game/${id}`,
         label: "Replay",
