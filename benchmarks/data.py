@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import in_turns, rate, show_ratio
+from benchmarks.measure import in_turns, median_round, rate, show_ratio
 from benchmarks.release import released
 from benchmarks.service import OURS
 
@@ -41,5 +41,5 @@ def run() -> None:
             )
             show_ratio(what, found[0], found[1], "games/s")
         flags = (8_000, "--players", "bot.py,greedy,greedy,greedy")
-        found = in_turns(7, partial(ours, *flags), partial(theirs, *flags))
+        found = median_round(7, partial(ours, *flags), partial(theirs, *flags))
         show_ratio("a one-line Python bot", found[0], found[1], "games/s")

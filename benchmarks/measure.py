@@ -38,6 +38,12 @@ def in_turns(rounds: int, *contenders: Callable[[], float]) -> list[float]:
     return [median(own) for own in zip(*figures, strict=True)]
 
 
+def median_round(rounds: int, one: Callable[[], float], other: Callable[[], float]) -> list[float]:
+    """The figures of the round with the median ratio. For near rivals, which drift would blur."""
+    figures = [[one(), other()] for _ in range(rounds)]
+    return sorted(figures, key=lambda pair: pair[0] / pair[1])[rounds // 2]
+
+
 @contextmanager
 def minding_the_host() -> Iterator[None]:
     """A virtual machine's cores can be given to others, and no figure of time then holds."""

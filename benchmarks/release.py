@@ -13,7 +13,7 @@ from pathlib import Path
 from redis import Redis
 
 from benchmarks.client import load, request, twelve_days
-from benchmarks.measure import in_turns, show, show_ratio
+from benchmarks.measure import median_round, show, show_ratio
 from benchmarks.service import Service, service
 
 FIRST, LAST = "da72aaa", "acf84ea"
@@ -122,9 +122,9 @@ def run() -> None:
         now, then = bytes_for_a_move(ours), bytes_for_a_move(theirs)
         show_ratio("bytes that Redis writes for a move", now, then, "bytes")
         for what, work in (("a replay of War from its seed", replays), ("moves over HTTP", moves)):
-            now, then = in_turns(25, partial(work, ours), partial(work, theirs))
+            now, then = median_round(41, partial(work, ours), partial(work, theirs))
             show_ratio(what, now, then, "a second")
     with timer_of(ROOT) as new, timer_of(checkout()) as old:
         for line in WORK:
-            now, then = in_turns(15, *(partial(seconds, child, line) for child in (new, old)))
+            now, then = median_round(21, *(partial(seconds, child, line) for child in (new, old)))
             show(line.replace(CHRISTMAS, "christmas"), f"{then / now:.2f}×")

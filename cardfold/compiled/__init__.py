@@ -12,8 +12,6 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
 from cardfold.cache import DONE, SETTING
 from cardfold.compiled.cache import folder_of
 from cardfold.engine.errors import Unusable
@@ -34,6 +32,8 @@ def compile_once(module: str) -> None:
     """In a process of its own, which gives way to a service, and gives its memory back."""
     if is_compiled(module):
         return
+    from filelock import FileLock  # slow to import, and a bot's process never needs it
+
     folder = folder_of(module)
     with FileLock(folder / "lock"):
         if is_compiled(module):

@@ -22,7 +22,7 @@ from cardfold.players.names import EXEC, command_of, from_its_folder
 
 START_SECONDS = 30  # where moves have a limit
 FIRST_MOVE_SECONDS = 2  # more for a program, which cannot say when it is ready
-OURS = re.compile("REDIS|^CARDFOLD_")  # settings that a bot does not get
+OURS = re.compile("REDIS|^CARDFOLD_|^OPENBLAS_DEFAULT_")  # settings that a bot does not get
 
 
 class CannotStart(Broken):

@@ -17,6 +17,7 @@ from cardfold.user_code import own_traceback
 
 EXIT_SECONDS = 5  # time to finish a move, and to see its bots out
 STANDARD_ERROR = 2
+ONE_THREAD = {"OPENBLAS_DEFAULT_NUM_THREADS": "1"}  # or each would start some for every core
 
 
 class RemoteReferee:
@@ -28,7 +29,8 @@ class RemoteReferee:
             with theirs:
                 pipe = theirs.fileno()
                 command = python(__name__, pipe, own_games.source_of(plan.game) or "")
-                self.child = Child(command, pass_fds=[pipe], stdin=DEVNULL, stdout=STANDARD_ERROR)
+                streams = {"pass_fds": [pipe], "stdin": DEVNULL, "stdout": STANDARD_ERROR}
+                self.child = Child(command, env=os.environ | ONE_THREAD, **streams)
         with suppress(ConnectionError):  # `play` will find how it ended
             self.connection.send(plan)
 

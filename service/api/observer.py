@@ -21,6 +21,7 @@ BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, inf)
 FLUSH_SECONDS = 0.5
 REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 log = logging.getLogger("cardfold.requests")
+LINE = {"name": log.name, "levelno": logging.INFO, "levelname": "INFO", "msg": "request"}
 
 
 class Observer:
@@ -66,7 +67,7 @@ class Observer:
                 "status": int(status),
                 "ms": round(seconds * 1000, 1),
             }
-            log.info("request", extra={"facts": facts})
+            log.handle(logging.makeLogRecord(LINE | {"facts": facts}))
 
     def _count(self, name: str, seconds: float | None) -> None:
         self._counts[name] += 1

@@ -88,12 +88,12 @@ class Scripts:
         confirmed: bool = True,
     ) -> Reply:
         """Run one that includes scripts/writes.lua. It is told of every key that those touch."""
-        keys, arguments = list(keys), list(arguments)
+        words, touched = list(arguments), set[str]()
         for write in writes:
-            arguments += (len(write), *write)
+            words += (len(write), *write)
             key = str(write[1])
-            keys += of_feed(tag_of(key)) if write[0] in ("FEEDADD", "FEEDREM") else (key,)
-        return self.run(script, keys, arguments, confirmed)
+            touched.update(of_feed(tag_of(key)) if write[0] in ("FEEDADD", "FEEDREM") else (key,))
+        return self.run(script, [*keys, *touched.difference(keys)], words, confirmed)
 
     def write_together(self, writes: Sequence[Command], confirmed: bool = False) -> None:
         if writes:
