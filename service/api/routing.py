@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import get_args, get_type_hints
+from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Response, request
 from marshmallow import Schema
+from werkzeug.datastructures import Headers
 
 from cardfold.engine import Value
 from cardfold.engine.values import encode
@@ -66,9 +68,15 @@ def sub_path() -> str:
     return root if SUB_PATH.fullmatch(root := request.script_root) else ""
 
 
+class JsonResponse(Response):
+    def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
+        """They are complete, and need no corrected copy."""
+        return self.headers
+
+
 def reply(value: object, status: int = 200, location: str | None = None) -> Response:
     headers = {"Location": sub_path() + location} if location else None
-    return Response(encode(value) + b"\n", status, headers, content_type="application/json")
+    return JsonResponse(encode(value) + b"\n", status, headers, content_type="application/json")
 
 
 def no_content() -> Response:
