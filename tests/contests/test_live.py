@@ -180,4 +180,7 @@ def test_the_manuals_contest(service, tmp_path):
     )
     table = [line.split("\t") for line in printed.splitlines() if "\t" in line]
     assert sorted(row[0] for row in table) == ["Ada", "Grace", "greedy", "random"]
-    assert table[-1][0] == "random" and printed.count("The contest has ended.") == 2
+    ratings, games, faults = ([int(row[column]) for row in table] for column in (1, 2, 3))
+    assert ratings == sorted(ratings, reverse=True) and ratings[0] > 0 > ratings[-1]
+    assert (sum(games), min(games) > 20, faults) == (120, True, [0] * 4)
+    assert printed.count("The contest has ended.") == 2
