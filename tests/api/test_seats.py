@@ -164,7 +164,7 @@ def test_only_games_that_need_a_kernel_wait_for_it(api, store, monkeypatch):
     for game in games:
         play_turns(store, game.id)
     assert [game.view()["seq"] for game in games] == [2, 3, 3]
-    assert store.indexes.until("due", now() + 1_000) == [games[0].id]
+    assert store.indexes.until("due:experts", now() + 1_000) == [games[0].id]
 
 
 @pytest.mark.parametrize("name", ["twelve_days", "twelve_days_of_christmas"])
