@@ -73,10 +73,12 @@ def _fails(contest: Contest) -> bool:
 def _seatings(store: Store, contest_id: str, contest: Contest, pairing: Pairing) -> list[Seated]:
     room = CONTEST_TABLES - len(contest.in_progress)
     room = room if contest.to_seat is None else min(room, contest.to_seat)
+    if not room:
+        return []
     numbers = {one.player: n for n, one in enumerate(contest.entrants) if one.player}
     present = sorted(numbers[one] for one in store.presence.among(numbers, contest_id))
     room_of = {n: most for n in present if (most := contest.games_at_once(contest.entrants[n]))}
-    if not (room and room_of) or store.vitals.short_of_room():
+    if not room_of or store.vitals.short_of_room():
         return []
     lineups = enumerate(pairing.tables(room_of, room), contest.seated)
     return [replace(Seated(number, lineup), at=now()) for number, lineup in lineups]

@@ -35,8 +35,14 @@ from service.store import listing
 from service.store.receipts import Repeated
 from service.store.streams import Stored
 
-UNRATED = {"ci95": None, "win_rate": None, "mean_payoff": None}
-UNPLAYED = UNRATED | {"games": 0, "faults": 0, "forfeits": 0}
+UNPLAYED = {
+    "ci95": None,
+    "win_rate": None,
+    "mean_payoff": None,
+    "games": 0,
+    "faults": 0,
+    "forfeits": 0,
+}
 
 
 @Route("POST /v1/contests", shown.CreatedContest, 201, (ContestRequest,), "key", (404, 409))

@@ -176,10 +176,10 @@ def _house(bots: tuple[str, ...]) -> tuple[Entrant, ...]:
 
 
 def enter(contest: Contest, player: str, name: str, at_once: int | None) -> list[AnyEvent]:
-    known, most = contest.entrant(player), contest.terms.at_once
-    so_far = contest.games_at_once(known) if known else most
-    changes_pace = at_once is not None and min(at_once, most) != so_far
-    pace: list[AnyEvent] = [PaceSet(player, at_once or 0)] * changes_pace
+    known, pace = contest.entrant(player), list[AnyEvent]()
+    so_far = contest.games_at_once(known or Entrant(name))
+    if at_once is not None and min(at_once, contest.terms.at_once) != so_far:
+        pace.append(PaceSet(player, at_once))
     if known:
         return pace if contest.status != "finished" else []
     if contest.is_closed or contest.status == "finished":
